@@ -1,0 +1,1 @@
+"""Derives the kernels' formulas, constants and code. Standard library only."""

@@ -1,0 +1,21 @@
+/* FIPS 202. */
+#ifndef RB_SHA3_H
+#define RB_SHA3_H
+
+#include "namespace.h"
+#include <stddef.h>
+#include <stdint.h>
+
+#define keccak_permute RB_NAME(keccak_permute)
+void keccak_permute(uint64_t state[25]);
+
+#define sha3_256 RB_NAME(sha3_256)
+void sha3_256(uint8_t out[32], const uint8_t *in, size_t length);
+
+#define sha3_512 RB_NAME(sha3_512)
+void sha3_512(uint8_t out[64], const uint8_t *in, size_t length);
+
+#define shake128 RB_NAME(shake128)
+void shake128(uint8_t *out, size_t out_length, const uint8_t *in, size_t length);
+
+#endif

@@ -1,0 +1,16 @@
+/* A sorting network: which words it compares depends on `count` alone. */
+#ifndef RB_SORT_H
+#define RB_SORT_H
+
+#include "namespace.h"
+#include <stddef.h>
+#include <stdint.h>
+
+#define SORT_MAX_COUNT 1280
+
+/* Sorts ascending as signed integers. `words` is 32-byte aligned, and has room up to the next
+ * multiple of 32 entries, which may be overwritten. */
+#define sort_int32 RB_NAME(sort_int32)
+void sort_int32(int32_t *words, size_t count);
+
+#endif

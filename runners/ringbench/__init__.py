@@ -1,0 +1,1 @@
+"""Builds, checks and measures lattice-cryptography kernels."""

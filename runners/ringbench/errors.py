@@ -1,0 +1,14 @@
+"""Exit statuses, and the error that a user can mend."""
+
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    FINE = 0
+    FAILED = 1
+    BAD_INPUT = 2
+    INCONCLUSIVE = 3
+
+
+class InputError(Exception):
+    """Bad usage or input. The message names the cause; the command line exits with 2."""

@@ -1,0 +1,17 @@
+"""Command-line options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Tree = Annotated[
+    Path | None, Option("--tree", help="A folder of implementations. Default: the bundled kernels.")
+]
+Targets = Annotated[list[str] | None, Option("--target", help="Repeatable. Default: native.")]
+Schemes = Annotated[list[str] | None, Option("--scheme", help="A glob; repeatable.")]
+Impls = Annotated[list[str] | None, Option("--impl", help="A glob; repeatable.")]
+Operations = Annotated[list[str] | None, Option("--op", help="A glob; repeatable.")]
+Compiler = Annotated[str | None, Option("--cc", help="The C compiler.")]
+CompilerFlags = Annotated[str, Option("--cflags", help="Flags added after the tree's own.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON document.")]

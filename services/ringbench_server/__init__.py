@@ -1,0 +1,1 @@
+"""The Ringbench service: REST API and background tasks."""
