@@ -1,0 +1,1 @@
+"""The regression gate: compares two trees and gives the one verdict."""

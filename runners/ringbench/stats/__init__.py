@@ -1,0 +1,1 @@
+"""Statistics that the command line and the service share."""
