@@ -1,0 +1,137 @@
+"""Tables as spreadsheets save them: any delimiter, title rows, empty rows, any header case."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from ringbench.formats.numbers import DecimalMark, NumberReader
+from ringbench.formats.text import FormatError, quote
+
+DELIMITERS = ",;\t|"
+MAX_TITLE_ROWS = 50
+MAX_COLUMNS = 200
+
+_MARKDOWN_RULE = re.compile(r":?-{3,}:?|")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    number: int
+    cells: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    cells: dict[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+
+@dataclass(frozen=True)
+class Table:
+    """`headings` maps each column's key to its heading as written."""
+
+    headings: dict[str, str]
+    header_line: int
+    rows: list[Row]
+    delimiter: str
+
+    def number_reader(
+        self, columns: Sequence[str], decimal: DecimalMark | None = None
+    ) -> NumberReader:
+        cells = ((row.line, row[column]) for row in self.rows for column in columns)
+        return NumberReader(cells, decimal, comma_separated=self.delimiter == ",")
+
+
+def column_key(heading: str) -> str:
+    """A heading without its case, spacing and comment sign: ` Stack_Bytes` is `stack-bytes`."""
+    plain = unicodedata.normalize("NFKC", heading).casefold().strip("# \t")
+    return re.sub(r"[\s_-]+", "-", plain)
+
+
+def read_table(text: str, required: Sequence[str]) -> Table:
+    """The table whose header has the required columns."""
+    table = find_table(text, lambda keys: all(column in keys for column in required))
+    if table is None:
+        raise FormatError(f"no header row with the columns {', '.join(required)}", 1)
+    return table
+
+
+def find_table(
+    text: str, is_header: Callable[[list[str]], bool], aliases: Mapping[str, str] | None = None
+) -> Table | None:
+    """The table under the first row whose column keys satisfy `is_header`."""
+
+    def keys_of(cells: Iterable[str]) -> list[str]:
+        return [(aliases or {}).get(key, key) for key in map(column_key, cells)]
+
+    found = find_header(text, lambda cells: is_header(keys_of(cells)))
+    if found is None:
+        return None
+    delimiter, header = found
+    keys = keys_of(header.cells)
+    for key in keys:
+        if key and keys.count(key) > 1:
+            raise FormatError(f"two columns mean {quote(key)}; remove one", header.number)
+    rows = [
+        _row(line, keys, delimiter)
+        for line in split_lines(text, delimiter)
+        if line.number > header.number and line.cells != header.cells and not _is_comment(line)
+    ]
+    headings = {key: cell for key, cell in zip(keys, header.cells, strict=True) if key}
+    return Table(headings, header.number, rows, delimiter)
+
+
+def find_header(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str, Line] | None:
+    """The delimiter under which one of the first rows is a header, and that row."""
+    for delimiter in DELIMITERS:
+        try:
+            for line in islice(split_lines(text, delimiter), MAX_TITLE_ROWS):
+                if is_header(line.cells):
+                    return delimiter, line
+        except FormatError:
+            continue  # Quotes seem broken under the wrong delimiter.
+    return None
+
+
+def split_lines(text: str, delimiter: str) -> Iterator[Line]:
+    """The rows that hold something, trimmed of spaces and of empty cells at their end."""
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for raw in reader:
+            cells = [cell.strip() for cell in raw]
+            while cells and not cells[-1]:
+                cells.pop()
+            if len(cells) > MAX_COLUMNS:
+                raise FormatError(f"more than {MAX_COLUMNS} columns", number)
+            if not all(map(_MARKDOWN_RULE.fullmatch, cells)):
+                yield Line(number, cells)
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise FormatError(f"a quoted cell is broken ({error})", number) from error
+
+
+def check_width(line: Line, width: int, delimiter: str) -> None:
+    if len(line.cells) > width:
+        raise FormatError(
+            f"{len(line.cells)} cells under {width} headings; "
+            f"put quotes around a cell that holds {delimiter!r}",
+            line.number,
+        )
+
+
+def _is_comment(line: Line) -> bool:
+    first = line.cells[0]
+    return first.startswith("# ") or (first.startswith("#") and len(line.cells) == 1)
+
+
+def _row(line: Line, keys: list[str], delimiter: str) -> Row:
+    check_width(line, len(keys), delimiter)
+    return Row(line.number, dict(zip(keys, line.cells, strict=False)))
