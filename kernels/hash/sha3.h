@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Bytes per block, and the bits that follow a message. */
+enum { SHAKE128_RATE = 168, SHA3_256_RATE = 136, SHA3_512_RATE = 72 };
+enum { SHA3_DOMAIN = 0x06, SHAKE_DOMAIN = 0x1f };
+
 #define keccak_permute RB_NAME(keccak_permute)
 void keccak_permute(uint64_t state[25]);
 

@@ -1,0 +1,62 @@
+/* Keccak-f[1600] on any `keccak_lane` that the includer defines: a word, or a vector of words from
+ * as many independent states. */
+#ifndef RB_KECCAK_ROUNDS_H
+#define RB_KECCAK_ROUNDS_H
+
+#include "hash/keccak_constants.h"
+
+#define KECCAK_INLINE static inline __attribute__((always_inline))
+
+KECCAK_INLINE keccak_lane keccak_rotate(keccak_lane lane, unsigned bits) {
+    return lane << bits | lane >> (-bits & 63);
+}
+
+/* Pi moves lane (x + 3y, x) to (x, y). */
+#define KECCAK_COLUMN(x, y) (((x) + 3 * (y)) % 5)
+#define KECCAK_SOURCE(x, y) (KECCAK_COLUMN(x, y) + 5 * (x))
+#define KECCAK_MOVED(x, y)                                                                         \
+    keccak_rotate(from[KECCAK_SOURCE(x, y)] ^ theta[KECCAK_COLUMN(x, y)],                          \
+                  KECCAK_RHO[KECCAK_SOURCE(x, y)])
+#define KECCAK_ROW(y)                                                                              \
+    keccak_chi(to + 5 * (y), KECCAK_MOVED(0, y), KECCAK_MOVED(1, y), KECCAK_MOVED(2, y),           \
+               KECCAK_MOVED(3, y), KECCAK_MOVED(4, y))
+
+KECCAK_INLINE void keccak_chi(keccak_lane row[5], keccak_lane a, keccak_lane b, keccak_lane c,
+                              keccak_lane d, keccak_lane e) {
+    row[0] = a ^ (~b & c);
+    row[1] = b ^ (~c & d);
+    row[2] = c ^ (~d & e);
+    row[3] = d ^ (~e & a);
+    row[4] = e ^ (~a & b);
+}
+
+KECCAK_INLINE keccak_lane keccak_parity(const keccak_lane *column) {
+    return column[0] ^ column[5] ^ column[10] ^ column[15] ^ column[20];
+}
+
+KECCAK_INLINE void keccak_round(keccak_lane *to, const keccak_lane *from, uint64_t iota) {
+    const keccak_lane parity[5] = {keccak_parity(from), keccak_parity(from + 1),
+                                   keccak_parity(from + 2), keccak_parity(from + 3),
+                                   keccak_parity(from + 4)};
+    const keccak_lane theta[5] = {
+        parity[4] ^ keccak_rotate(parity[1], 1), parity[0] ^ keccak_rotate(parity[2], 1),
+        parity[1] ^ keccak_rotate(parity[3], 1), parity[2] ^ keccak_rotate(parity[4], 1),
+        parity[3] ^ keccak_rotate(parity[0], 1),
+    };
+    KECCAK_ROW(0);
+    to[0] ^= iota;
+    KECCAK_ROW(1);
+    KECCAK_ROW(2);
+    KECCAK_ROW(3);
+    KECCAK_ROW(4);
+}
+
+KECCAK_INLINE void keccak_rounds(keccak_lane state[25]) {
+    keccak_lane other[25];
+    for (int round = 0; round < KECCAK_ROUNDS; round += 2) {
+        keccak_round(other, state, KECCAK_IOTA[round]);
+        keccak_round(state, other, KECCAK_IOTA[round + 1]);
+    }
+}
+
+#endif
