@@ -88,14 +88,18 @@ class ContractChange(Model):
     detail: str
     acceptance: Acceptance | None = None
 
+    @property
+    def name(self) -> str:
+        return f"{self.scheme}/{self.impl}/{self.kind}"
+
 
 class Comparison(Model):
     verdict: Verdict
     base: str | None = Field(None, description="The merge base; null if there is none.")
     head: str | None = Field(None, description="Null for the working files.")
-    testbeds: list[Testbed] = []
-    cases: list[CaseComparison] = []
+    testbeds: list[Testbed] = Field([])
+    cases: list[CaseComparison] = Field([])
     checks: list[CheckComparison] = Field([], description="Those that did not pass on both sides.")
-    contracts: list[ContractChange] = []
-    skipped: list[Skip] = []
+    contracts: list[ContractChange] = Field([])
+    skipped: list[Skip] = Field([])
     problems: list[str] = Field([], description="Each of these makes the gate inconclusive.")

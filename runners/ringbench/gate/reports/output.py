@@ -1,0 +1,36 @@
+"""How `compare` and `gate` end: the reports that were asked for, and the exit status."""
+
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+from ringbench.errors import InputError
+from ringbench.gate.model import Comparison
+from ringbench.gate.reports import junit, markdown, terminal
+from ringbench.gate.verdict import EXIT_STATUS
+
+MarkdownFile = Annotated[
+    Path | None, typer.Option("--markdown", dir_okay=False, help="Also write Markdown here.")
+]
+JunitFile = Annotated[
+    Path | None, typer.Option("--junit", dir_okay=False, help="Also write JUnit XML here.")
+]
+
+
+def finish(
+    comparison: Comparison, as_json: bool, markdown_file: Path | None, junit_file: Path | None
+) -> NoReturn:
+    if as_json:
+        print(comparison.model_dump_json(indent=2))
+    else:
+        terminal.print_report(comparison)
+    for path, render in ((markdown_file, markdown.render), (junit_file, junit.render)):
+        if path is None:
+            continue
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(render(comparison), encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from error
+    raise typer.Exit(EXIT_STATUS[comparison.verdict])

@@ -1,0 +1,120 @@
+"""The words and figures that all reports share. Everything here is plain text."""
+
+import re
+from collections import Counter
+
+from ringbench.gate.model import Acceptance, CaseComparison, Comparison, Explanation
+from ringbench.gate.verdict import needs_acceptance
+
+CASE_COLUMNS = ("Case", "Testbed", "Metric", "Base", "Head", "Change", "Verdict")
+FUNCTION_COLUMNS = ("Function", "Base", "Head", "Change")
+_ORDER = ("failed", "regressed", "removed", "inconclusive", "improved", "added", "unchanged")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Names and logs come from the commit: they must not steer a terminal or break XML."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def headline(comparison: Comparison) -> str:
+    """Such as "regressed: 1 regressed, 11 unchanged"."""
+    figures = Counter(case.verdict for case in comparison.cases if not case.acceptance)
+    counts = {
+        "newly failed check(s)": sum(check.verdict == "failed" for check in comparison.checks),
+        "unavailable check(s)": sum(check.verdict == "inconclusive" for check in comparison.checks),
+        "change(s) to accept": sum(not change.acceptance for change in comparison.contracts),
+        "accepted": sum(bool(case.acceptance) for case in comparison.cases)
+        + sum(bool(change.acceptance) for change in comparison.contracts),
+    }
+    parts = [f"{count} {what}" for what, count in counts.items() if count]
+    parts += [f"{figures[verdict]} {verdict}" for verdict in _ORDER if verdict in figures]
+    summary = ", ".join(parts) or next(iter(comparison.problems), "nothing was compared")
+    return f"{comparison.verdict}: {summary}"
+
+
+def revisions(comparison: Comparison) -> str:
+    head = comparison.head[:12] if comparison.head else "the working files"
+    return f"{head} against {comparison.base[:12] if comparison.base else 'no base'}"
+
+
+def notable_cases(comparison: Comparison) -> list[CaseComparison]:
+    """All but the unchanged, the gravest and largest first."""
+    return sorted(
+        (case for case in comparison.cases if case.verdict != "unchanged"),
+        key=lambda case: (_ORDER.index(case.verdict), -abs((case.ratio or 1) - 1), case.name),
+    )
+
+
+def case_cells(case: CaseComparison) -> list[str]:
+    metric = f"{case.metric} (estimate)" if case.provenance == "estimated" else case.metric or ""
+    verdict = f"{case.verdict}, accepted" if case.acceptance else case.verdict
+    figures = [_figure(case.base), _figure(case.head), change(case)]
+    return [case.name, case.testbed, metric, *figures, verdict]
+
+
+def change(case: CaseComparison) -> str:
+    if case.ratio is None:
+        return ""
+    if case.low is None or case.high is None:
+        return f"{case.ratio - 1:+.2%}"
+    return f"{case.ratio - 1:+.1%} ({case.low - 1:+.1%} to {case.high - 1:+.1%})"
+
+
+def explained_cases(comparison: Comparison) -> list[tuple[str, list[list[str]]]]:
+    """A caption and rows for each explanation, once however many of its metrics regressed."""
+    found = {
+        (case.name, case.explanation.target): case.explanation
+        for case in notable_cases(comparison)
+        if case.explanation and case.explanation.functions
+    }
+    return [
+        (f"{name}: instructions counted on {target}", function_rows(explanation))
+        for (name, target), explanation in found.items()
+    ]
+
+
+def function_rows(explanation: Explanation) -> list[list[str]]:
+    return [
+        [moved.function, _figure(moved.base), _figure(moved.head), _moved(moved.head - moved.base)]
+        for moved in explanation.functions
+    ]
+
+
+def remarks(comparison: Comparison) -> list[str]:
+    """Everything that is no row of figures, a sentence each."""
+    lines = [f"Inconclusive: {problem}" for problem in comparison.problems]
+    for check in sorted(comparison.checks, key=lambda check: _ORDER.index(check.verdict)):
+        # An optional check that neither side can run is no news.
+        if check.head == "unavailable" and check.verdict == "unchanged":
+            continue
+        detail = f": {check.detail}" if check.detail else ""
+        lines.append(
+            f"{check.scheme}/{check.impl} on {check.testbed}: {check.check} is {check.head}"
+            f" (base: {check.base or 'not run'}){detail}"
+        )
+    for contract in comparison.contracts:
+        lines.append(f"{contract.name}: {contract.detail}; {accepted(contract.acceptance)}")
+    for case in notable_cases(comparison):
+        said = [case.note] if case.note else []
+        if case.acceptance or (needs_acceptance(case) and case.verdict != "regressed"):
+            said.append(accepted(case.acceptance))
+        if said:
+            lines.append(f"{case.name} on {case.testbed}: {'; '.join(said)}")
+    for (target, reason), count in Counter(
+        (s.target, s.reason) for s in comparison.skipped
+    ).items():
+        lines.append(f"{count} impl(s) skipped on {target}: {reason}")
+    return list(dict.fromkeys(lines))
+
+
+def accepted(acceptance: Acceptance | None) -> str:
+    return f"accepted by {acceptance.who}: {acceptance.why}" if acceptance else "needs acceptance"
+
+
+def _figure(value: float | None) -> str:
+    return "" if value is None else f"{value:,.0f}"
+
+
+def _moved(count: float) -> str:
+    return f"{count:+,.0f}"

@@ -1,0 +1,62 @@
+"""The verdict on a timed metric: sample while in doubt, then confirm with fresh processes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ringbench.gate.model import Verdict
+from ringbench.stats.ratio import Ratio, Rounds, estimate_ratio
+
+CONFIDENCE = 0.99
+# How many processes have run at each look at the interval.
+LOOKS = (5, 8, 12, 18, 27, 40)
+MIN_PROCESSES = 4
+MAX_RUNS = 3
+
+
+@dataclass(frozen=True)
+class Timing:
+    verdict: Verdict
+    ratio: Ratio
+
+
+def judge_time(run_process: Callable[[], Rounds], threshold: float) -> Timing:
+    """`run_process` interleaves base and head in one fresh process.
+
+    A change counts only when two independent runs find it. That squares the chance of a false
+    alarm, which is what lets a thousand cases share one gate.
+    """
+    runs = [_run(run_process, threshold)]
+    if runs[0].verdict in ("unchanged", "inconclusive"):
+        return runs[0]
+    while len(runs) < MAX_RUNS:
+        run = _run(run_process, threshold)
+        if any(earlier.verdict == run.verdict for earlier in runs):
+            return run
+        runs.append(run)
+    doubtful = next((run for run in runs if run.verdict == "regressed"), None)
+    return Timing("inconclusive", doubtful.ratio) if doubtful else Timing("unchanged", run.ratio)
+
+
+def _run(run_process: Callable[[], Rounds], threshold: float) -> Timing:
+    processes: list[Rounds] = []
+    for count in LOOKS:
+        processes += [run_process() for _ in range(count - len(processes))]
+        ratio = estimate_ratio(processes, confidence=CONFIDENCE)
+        verdict = _verdict(ratio, threshold, last_look=count == LOOKS[-1])
+        if verdict != "inconclusive":
+            break
+    return Timing(verdict, ratio)
+
+
+def _verdict(ratio: Ratio, threshold: float, last_look: bool) -> Verdict:
+    limit = 1 + threshold
+    if ratio.processes_kept < MIN_PROCESSES:
+        return "inconclusive"
+    if ratio.low > limit:
+        return "regressed"
+    if ratio.high <= limit:
+        return "improved" if ratio.ratio < 1 / limit and ratio.high < 1 else "unchanged"
+    # A change right at the threshold straddles it for ever. A tight interval is not noise.
+    if last_look and ratio.high - ratio.low < threshold / 2:
+        return "regressed" if ratio.ratio > limit else "unchanged"
+    return "inconclusive"
