@@ -1,0 +1,1 @@
+"""Constants and code for NTRU Prime."""

@@ -1,0 +1,19 @@
+"""Pieces of C source text."""
+
+from collections.abc import Iterable, Mapping
+
+
+def initialiser(value: object) -> str:
+    """Nested sequences as braces, and mappings as designated fields."""
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f".{name} = {initialiser(v)}" for name, v in value.items()) + "}"
+    if isinstance(value, Iterable):
+        return "{" + ", ".join(map(initialiser, value)) + "}"
+    return str(value)
+
+
+def header(name: str, defines: Mapping[str, int], *declarations: str) -> dict[str, str]:
+    guard = f"RB_{name.upper().replace('.', '_')}"
+    lines = [f"#ifndef {guard}", f"#define {guard}"]
+    lines += [f"#define {macro} ({value})" for macro, value in defines.items()]
+    return {name: "\n".join([*lines, *declarations, "#endif\n"])}

@@ -1,0 +1,123 @@
+/* NTRU LPRime. */
+#include "hash/aes256.h"
+#include "ntruprime/arithmetic.h"
+#include "ntruprime/draw.h"
+#include "ntruprime/encode.h"
+#include "ntruprime/field.h"
+#include "ntruprime/hashes.h"
+#include <string.h>
+
+enum {
+    SEED_BYTES = 32,
+    MESSAGE_BYTES = PRIME_MESSAGE_BITS / 8,
+    CT_TOPS = PRIME_ROUNDED_BYTES,
+    CT_CONFIRM = CT_TOPS + PRIME_MESSAGE_BITS / 2,
+    SK_PUBLIC_KEY = PRIME_SMALL_BYTES,
+    SK_FALLBACK = SK_PUBLIC_KEY + CRYPTO_PUBLICKEYBYTES,
+    SK_KEY_HASH = SK_FALLBACK + MESSAGE_BYTES,
+};
+
+_Static_assert(SEED_BYTES + PRIME_ROUNDED_BYTES == CRYPTO_PUBLICKEYBYTES, "public key size");
+_Static_assert(SK_KEY_HASH + HASH_BYTES == CRYPTO_SECRETKEYBYTES, "secret key size");
+_Static_assert(CT_CONFIRM + HASH_BYTES == CRYPTO_CIPHERTEXTBYTES, "ciphertext size");
+
+static void expand_generator(int16_t *generator, const uint8_t *seed) {
+    RB_ALIGNED uint32_t words[SAMPLE_ROOM];
+    aes256_stream((uint8_t *)words, SAMPLE_BYTES, seed);
+    sample_uniform(generator, words);
+}
+
+static void expand_short(int8_t *b, const uint8_t *message) {
+    RB_ALIGNED uint32_t words[SAMPLE_ROOM];
+    uint8_t seed[HASH_BYTES];
+    hash_prefixed(seed, HASH_SHORT, message, MESSAGE_BYTES);
+    aes256_stream((uint8_t *)words, SAMPLE_BYTES, seed);
+    sample_short(b, words);
+}
+
+/* Adds q/2 to the coefficients that the message marks, and keeps the top four bits of each. */
+static void hide_message(uint8_t *restrict tops, const int16_t *shared, const uint8_t *message) {
+    uint8_t bits[PRIME_MESSAGE_BITS], top[PRIME_MESSAGE_BITS];
+    for (int i = 0; i < MESSAGE_BYTES; i++)
+        for (int j = 0; j < 8; j++)
+            bits[8 * i + j] = message[i] >> j & 1;
+    for (int i = 0; i < PRIME_MESSAGE_BITS; i++) {
+        int16_t marked = field_centre((int16_t)(shared[i] + bits[i] * FIELD_HALF));
+        top[i] = (uint8_t)((PRIME_TAU1 * (int16_t)(marked + PRIME_TAU0) + (1 << 14)) >> 15);
+    }
+    for (int i = 0; i < PRIME_MESSAGE_BITS / 2; i++)
+        tops[i] = (uint8_t)(top[2 * i] | top[2 * i + 1] << 4);
+}
+
+static void recover_message(uint8_t *restrict message, const int16_t *shared, const uint8_t *tops) {
+    uint8_t bits[PRIME_MESSAGE_BITS], top[PRIME_MESSAGE_BITS];
+    for (int i = 0; i < PRIME_MESSAGE_BITS / 2; i++) {
+        top[2 * i] = tops[i] & 15;
+        top[2 * i + 1] = tops[i] >> 4;
+    }
+    for (int i = 0; i < PRIME_MESSAGE_BITS; i++) {
+        int16_t marked = (int16_t)(PRIME_TAU3 * top[i] - PRIME_TAU2 + 4 * PRIME_WEIGHT + 1);
+        bits[i] = (uint16_t)field_centre((int16_t)(marked - shared[i])) >> 15;
+    }
+    for (int i = 0; i < MESSAGE_BYTES; i++) {
+        uint8_t byte = 0;
+        for (int j = 0; j < 8; j++)
+            byte |= (uint8_t)(bits[8 * i + j] << j);
+        message[i] = byte;
+    }
+}
+
+static void seal(uint8_t *ct, const uint8_t *message, const uint8_t *pk, const uint8_t *key_hash) {
+    RB_ALIGNED int16_t generator[RING_PADDED], theirs[RING_PADDED];
+    RB_ALIGNED int16_t ours[RING_PADDED], shared[RING_PADDED];
+    RB_ALIGNED int8_t b[RING_PADDED];
+    expand_short(b, message);
+    expand_generator(generator, pk);
+    decode_rounded(theirs, pk + SEED_BYTES);
+    ring_mul_small_pair(ours, generator, shared, theirs, b);
+    encode_rounded(ct, ours);
+    hide_message(ct + CT_TOPS, shared, message);
+    hash_confirm(ct + CT_CONFIRM, message, key_hash);
+}
+
+static void decrypt(uint8_t *message, const uint8_t *ct, const uint8_t *sk) {
+    RB_ALIGNED int16_t theirs[RING_PADDED], shared[RING_PADDED];
+    RB_ALIGNED int8_t a[RING_PADDED];
+    decode_rounded(theirs, ct);
+    decode_small(a, sk);
+    ring_mul_small(shared, theirs, a);
+    recover_message(message, shared, ct + CT_TOPS);
+}
+
+int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
+    RB_ALIGNED int16_t generator[RING_PADDED], ours[RING_PADDED];
+    RB_ALIGNED int8_t a[RING_PADDED];
+    if (randombytes(pk, SEED_BYTES) || draw_short(a) ||
+        randombytes(sk + SK_FALLBACK, MESSAGE_BYTES))
+        return -1;
+    expand_generator(generator, pk);
+    ring_mul_small(ours, generator, a);
+    encode_rounded(pk + SEED_BYTES, ours);
+    encode_small(sk, a);
+    memcpy(sk + SK_PUBLIC_KEY, pk, CRYPTO_PUBLICKEYBYTES);
+    hash_prefixed(sk + SK_KEY_HASH, HASH_KEY, pk, CRYPTO_PUBLICKEYBYTES);
+    return 0;
+}
+
+int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
+    uint8_t message[MESSAGE_BYTES], key_hash[HASH_BYTES];
+    if (randombytes(message, sizeof message))
+        return -1;
+    hash_prefixed(key_hash, HASH_KEY, pk, CRYPTO_PUBLICKEYBYTES);
+    seal(ct, message, pk, key_hash);
+    hash_session(ss, message, ct);
+    return 0;
+}
+
+int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
+    uint8_t message[MESSAGE_BYTES], expected[CRYPTO_CIPHERTEXTBYTES];
+    decrypt(message, ct, sk);
+    seal(expected, message, sk + SK_PUBLIC_KEY, sk + SK_KEY_HASH);
+    hash_session_or_reject(ss, message, sk + SK_FALLBACK, ct, expected);
+    return 0;
+}

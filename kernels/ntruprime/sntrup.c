@@ -1,0 +1,65 @@
+/* Streamlined NTRU Prime's encapsulation and decapsulation. */
+#include "constant_time.h"
+#include "ntruprime/arithmetic.h"
+#include "ntruprime/draw.h"
+#include "ntruprime/field.h"
+#include "ntruprime/sntrup_key.h"
+
+/* The ciphertext of a short r, and the hash of r from which the secret derives. */
+static void seal(uint8_t *ct, uint8_t *r_hash, const int8_t *r, const uint8_t *pk,
+                 const uint8_t *key_hash) {
+    RB_ALIGNED int16_t h[RING_PADDED], c[RING_PADDED];
+    uint8_t r_bytes[PRIME_SMALL_BYTES];
+    decode_full(h, pk);
+    ring_mul_small(c, h, r);
+    encode_rounded(ct, c);
+    encode_small(r_bytes, r);
+    hash_prefixed(r_hash, HASH_INPUT, r_bytes, sizeof r_bytes);
+    hash_confirm(ct + PRIME_ROUNDED_BYTES, r_hash, key_hash);
+}
+
+/* An r of the wrong weight becomes 1 + x + ... + x^(w-1). */
+static void force_weight(int8_t *r) {
+    uint16_t weight = 0;
+    for (int i = 0; i < RING_PADDED; i++)
+        weight += r[i] & 1;
+    int8_t wrong = (int8_t)ct_nonzero_mask(weight ^ PRIME_WEIGHT);
+    for (int i = 0; i < RING_PADDED; i++)
+        r[i] &= (int8_t)~wrong;
+    for (int i = 0; i < PRIME_WEIGHT; i++)
+        r[i] |= wrong & 1;
+}
+
+static void decrypt(int8_t *r, const uint8_t *ct, const uint8_t *sk) {
+    RB_ALIGNED int16_t c[RING_PADDED], cf[RING_PADDED];
+    RB_ALIGNED int8_t secret[RING_PADDED], gr[RING_PADDED];
+    decode_rounded(c, ct);
+    decode_small(secret, sk + SK_F);
+    ring_mul_small(cf, c, secret);
+    for (int i = 0; i < RING_PADDED; i++)
+        gr[i] = centre_mod_3(field_centre((int16_t)(3 * cf[i])));
+    decode_small(secret, sk + SK_G_INVERSE);
+    ring_mul_3(r, gr, secret);
+    force_weight(r);
+}
+
+int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
+    RB_ALIGNED int8_t r[RING_PADDED];
+    uint8_t key_hash[HASH_BYTES], r_hash[HASH_BYTES];
+    if (draw_short(r))
+        return -1;
+    hash_prefixed(key_hash, HASH_KEY, pk, CRYPTO_PUBLICKEYBYTES);
+    seal(ct, r_hash, r, pk, key_hash);
+    hash_session(ss, r_hash, ct);
+    return 0;
+}
+
+int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
+    RB_ALIGNED int8_t r[RING_PADDED];
+    uint8_t expected[CRYPTO_CIPHERTEXTBYTES], r_hash[HASH_BYTES], fallback[HASH_BYTES];
+    decrypt(r, ct, sk);
+    seal(expected, r_hash, r, sk + SK_PUBLIC_KEY, sk + SK_KEY_HASH);
+    hash_prefixed(fallback, HASH_INPUT, sk + SK_FALLBACK, PRIME_SMALL_BYTES);
+    hash_session_or_reject(ss, r_hash, fallback, ct, expected);
+    return 0;
+}
