@@ -18,33 +18,35 @@ KECCAK_INLINE keccak_lane keccak_rotate(keccak_lane lane, unsigned bits) {
     keccak_rotate(from[KECCAK_SOURCE(x, y)] ^ theta[KECCAK_COLUMN(x, y)],                          \
                   KECCAK_RHO[KECCAK_SOURCE(x, y)])
 #define KECCAK_ROW(y)                                                                              \
-    keccak_chi(to + 5 * (y), KECCAK_MOVED(0, y), KECCAK_MOVED(1, y), KECCAK_MOVED(2, y),           \
+    keccak_chi(to + 5 * (y), row, KECCAK_MOVED(0, y), KECCAK_MOVED(1, y), KECCAK_MOVED(2, y),      \
                KECCAK_MOVED(3, y), KECCAK_MOVED(4, y))
 
-KECCAK_INLINE void keccak_chi(keccak_lane row[5], keccak_lane a, keccak_lane b, keccak_lane c,
-                              keccak_lane d, keccak_lane e) {
-    row[0] = a ^ (~b & c);
-    row[1] = b ^ (~c & d);
-    row[2] = c ^ (~d & e);
-    row[3] = d ^ (~e & a);
-    row[4] = e ^ (~a & b);
+/* Without the barrier, compilers try to hold all 25 lanes in registers and spill at random. */
+KECCAK_INLINE void keccak_chi(keccak_lane to[5], keccak_lane row[5], keccak_lane a, keccak_lane b,
+                              keccak_lane c, keccak_lane d, keccak_lane e) {
+    to[0] = row[0] = a ^ (~b & c);
+    to[1] = row[1] = b ^ (~c & d);
+    to[2] = row[2] = c ^ (~d & e);
+    to[3] = row[3] = d ^ (~e & a);
+    to[4] = row[4] = e ^ (~a & b);
+    __asm__("" : : : "memory");
 }
 
-KECCAK_INLINE keccak_lane keccak_parity(const keccak_lane *column) {
-    return column[0] ^ column[5] ^ column[10] ^ column[15] ^ column[20];
-}
+#define KECCAK_PARITY(x) (row[x] ^ from[x] ^ from[(x) + 5] ^ from[(x) + 10] ^ from[(x) + 15])
 
-KECCAK_INLINE void keccak_round(keccak_lane *to, const keccak_lane *from, uint64_t iota) {
-    const keccak_lane parity[5] = {keccak_parity(from), keccak_parity(from + 1),
-                                   keccak_parity(from + 2), keccak_parity(from + 3),
-                                   keccak_parity(from + 4)};
+/* `row` is a copy of the state's last five lanes, before and after. */
+KECCAK_INLINE void keccak_round(keccak_lane *to, const keccak_lane *from, keccak_lane row[5],
+                                uint64_t iota) {
+    const keccak_lane parity[5] = {KECCAK_PARITY(0), KECCAK_PARITY(1), KECCAK_PARITY(2),
+                                   KECCAK_PARITY(3), KECCAK_PARITY(4)};
     const keccak_lane theta[5] = {
         parity[4] ^ keccak_rotate(parity[1], 1), parity[0] ^ keccak_rotate(parity[2], 1),
         parity[1] ^ keccak_rotate(parity[3], 1), parity[2] ^ keccak_rotate(parity[4], 1),
         parity[3] ^ keccak_rotate(parity[0], 1),
     };
+    __asm__("" : : "r"(to), "r"(from) : "memory");
     KECCAK_ROW(0);
-    to[0] ^= iota;
+    to[0] = row[0] ^ iota;
     KECCAK_ROW(1);
     KECCAK_ROW(2);
     KECCAK_ROW(3);
@@ -52,10 +54,10 @@ KECCAK_INLINE void keccak_round(keccak_lane *to, const keccak_lane *from, uint64
 }
 
 KECCAK_INLINE void keccak_rounds(keccak_lane state[25]) {
-    keccak_lane other[25];
+    keccak_lane other[25], row[5] = {state[20], state[21], state[22], state[23], state[24]};
     for (int round = 0; round < KECCAK_ROUNDS; round += 2) {
-        keccak_round(other, state, KECCAK_IOTA[round]);
-        keccak_round(state, other, KECCAK_IOTA[round + 1]);
+        keccak_round(other, state, row, KECCAK_IOTA[round]);
+        keccak_round(state, other, row, KECCAK_IOTA[round + 1]);
     }
 }
 

@@ -1,6 +1,6 @@
 /* The sponge, over whichever keccak_permute the impl links. */
 #include "hash/sha3.h"
-#include "bytes.h"
+#include "hash/sponge.h"
 #include <string.h>
 
 /* Leaves the last, padded block in the state without permuting it. */
@@ -8,17 +8,10 @@ static inline void absorb(uint64_t state[25], size_t rate, uint8_t domain, const
                           size_t length) {
     memset(state, 0, 25 * sizeof *state);
     for (; length >= rate; in += rate, length -= rate) {
-        for (size_t i = 0; i < rate / 8; i++)
-            state[i] ^= load_le64(in + 8 * i);
+        sponge_add_words(state, 1, in, rate / 8);
         keccak_permute(state);
     }
-    for (size_t i = 0; i < length / 8; i++)
-        state[i] ^= load_le64(in + 8 * i);
-    uint64_t tail = domain;
-    for (size_t i = length; i % 8; i--)
-        tail = tail << 8 | in[i - 1];
-    state[length / 8] ^= tail;
-    state[rate / 8 - 1] ^= UINT64_C(1) << 63;
+    sponge_add_last(state, 1, rate, domain, in, length);
 }
 
 void sha3_256(uint8_t out[32], const uint8_t *in, size_t length) {

@@ -1,7 +1,7 @@
 /* Saber, round 3, with SHA-3 and binomial secrets. */
 #include "api.h"
 #include "constant_time.h"
-#include "hash/sha3.h"
+#include "hash/sha3_jobs.h"
 #include "saber/codec.h"
 #include "saber/products.h"
 #include <string.h>
@@ -15,20 +15,31 @@ enum {
     SK_REJECTION_KEY = SK_PUBLIC_KEY_HASH + SEED,
 };
 
-static void sample_secret(int8_t *s, const uint8_t seed[SEED]) {
+/* What the hashes expand for one matrix product. */
+typedef struct {
+    uint8_t matrix[SABER_MATRIX_BYTES];
     uint8_t coins[SABER_COIN_BYTES];
-    shake128(coins, sizeof coins, seed, SEED);
+} expansion;
+
+static sha3_job expand_matrix(expansion *to, const uint8_t *pk, unsigned after) {
+    return (sha3_job){SHAKE128, to->matrix, sizeof to->matrix, pk + SABER_VECTOR_P_BYTES,
+                      SEED,     after};
+}
+
+static sha3_job expand_coins(expansion *to, const uint8_t *seed, unsigned after) {
+    return (sha3_job){SHAKE128, to->coins, sizeof to->coins, seed, SEED, after};
+}
+
+static void sample_secret(int8_t *s, const uint8_t *coins) {
     for (int j = 0; j < SABER_RANK; j++)
         saber_sample(s + j * RING_N, coins + j * SABER_POLY_COIN_BYTES);
 }
 
 /* Rounds and packs A s or its transposed form: entry (i, j) is the matrix's polynomial number
  * i * row_step + j * column_step. */
-static void multiply_matrix(uint8_t *out, const uint8_t seed[SEED], const saber_prepared *secret,
+static void multiply_matrix(uint8_t *out, const uint8_t *matrix, const saber_prepared *secret,
                             int row_step, int column_step) {
-    uint8_t matrix[SABER_MATRIX_BYTES];
     RB_ALIGNED int16_t row[SABER_VECTOR_N], product[RING_N];
-    shake128(matrix, sizeof matrix, seed, SEED);
     for (int i = 0; i < SABER_RANK; i++) {
         for (int j = 0; j < SABER_RANK; j++)
             saber_unpack_q(row + j * RING_N,
@@ -45,18 +56,21 @@ static void multiply_packed_vector(int16_t *v, const uint8_t *in, const saber_pr
     saber_dot(v, b, secret);
 }
 
-static void encrypt(uint8_t *ct, const uint8_t *pk, const uint8_t *message, const uint8_t *seed) {
+static void encrypt(uint8_t *ct, const uint8_t *pk, const uint8_t *message,
+                    const expansion *expanded) {
     RB_ALIGNED int8_t s[SABER_VECTOR_N];
     RB_ALIGNED saber_prepared secret;
     RB_ALIGNED int16_t v[RING_N];
-    sample_secret(s, seed);
+    sample_secret(s, expanded->coins);
     saber_prepare(&secret, s);
-    multiply_matrix(ct, pk + SABER_VECTOR_P_BYTES, &secret, SABER_RANK, 1);
+    multiply_matrix(ct, expanded->matrix, &secret, SABER_RANK, 1);
     multiply_packed_vector(v, pk, &secret);
     saber_hide_message(ct + SABER_VECTOR_P_BYTES, v, message);
 }
 
-static void decrypt(uint8_t *message, const uint8_t *ct, const uint8_t *sk) {
+/* Not inline, so that its stack is free again for the encryption that follows. */
+static __attribute__((noinline)) void decrypt(uint8_t *message, const uint8_t *ct,
+                                              const uint8_t *sk) {
     RB_ALIGNED int8_t s[SABER_VECTOR_N];
     RB_ALIGNED saber_prepared secret;
     RB_ALIGNED int16_t v[RING_N];
@@ -85,13 +99,20 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
         randombytes(sk + SK_REJECTION_KEY, SEED))
         return -1;
 
+    expansion expanded;
+    enum { MATRIX_SEED, MATRIX, COINS, JOBS };
+    const sha3_job jobs[JOBS] = {
+        [MATRIX_SEED] = {SHAKE128, pk + SABER_VECTOR_P_BYTES, SEED, matrix_random, SEED, 0},
+        [MATRIX] = expand_matrix(&expanded, pk, 1 << MATRIX_SEED),
+        [COINS] = expand_coins(&expanded, secret_seed, 0),
+    };
+    sha3_run(jobs, JOBS);
+
     RB_ALIGNED int8_t s[SABER_VECTOR_N];
     RB_ALIGNED saber_prepared secret;
-    uint8_t *matrix_seed = pk + SABER_VECTOR_P_BYTES;
-    shake128(matrix_seed, SEED, matrix_random, SEED);
-    sample_secret(s, secret_seed);
+    sample_secret(s, expanded.coins);
     saber_prepare(&secret, s);
-    multiply_matrix(pk, matrix_seed, &secret, 1, SABER_RANK);
+    multiply_matrix(pk, expanded.matrix, &secret, 1, SABER_RANK);
 
     pack_secret(sk, s);
     memcpy(sk + SK_PUBLIC_KEY, pk, CRYPTO_PUBLICKEYBYTES);
@@ -99,32 +120,53 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     return 0;
 }
 
-/* The first half of `key` is K; the second is overwritten. */
-static void derive_shared_secret(uint8_t *ss, uint8_t key[2 * SEED], const uint8_t *ct) {
-    sha3_256(key + SEED, ct, CRYPTO_CIPHERTEXTBYTES);
-    sha3_256(ss, key, 2 * SEED);
-}
-
+/* Each array of 2 * SEED bytes is named after its halves. */
 int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
-    uint8_t random[SEED], message_and_hash[2 * SEED], key_and_seed[2 * SEED];
+    uint8_t random[SEED], message_and_hash[2 * SEED], key_and_seed[2 * SEED],
+        key_and_hash[2 * SEED];
     if (randombytes(random, SEED))
         return -1;
-    sha3_256(message_and_hash, random, SEED);
-    sha3_256(message_and_hash + SEED, pk, CRYPTO_PUBLICKEYBYTES);
-    sha3_512(key_and_seed, message_and_hash, 2 * SEED);
-    encrypt(ct, pk, message_and_hash, key_and_seed + SEED);
-    derive_shared_secret(ss, key_and_seed, ct);
+
+    expansion expanded;
+    enum { MESSAGE, PK_HASH, KEY, COINS, MATRIX, JOBS };
+    const sha3_job jobs[JOBS] = {
+        [MESSAGE] = {SHA3_256, message_and_hash, SEED, random, SEED, 0},
+        [PK_HASH] = {SHA3_256, message_and_hash + SEED, SEED, pk, CRYPTO_PUBLICKEYBYTES, 0},
+        [KEY] = {SHA3_512, key_and_seed, 2 * SEED, message_and_hash, 2 * SEED,
+                 1 << MESSAGE | 1 << PK_HASH},
+        [COINS] = expand_coins(&expanded, key_and_seed + SEED, 1 << KEY),
+        [MATRIX] = expand_matrix(&expanded, pk, 0),
+    };
+    sha3_run(jobs, JOBS);
+    encrypt(ct, pk, message_and_hash, &expanded);
+
+    memcpy(key_and_hash, key_and_seed, SEED);
+    sha3_256(key_and_hash + SEED, ct, CRYPTO_CIPHERTEXTBYTES);
+    sha3_256(ss, key_and_hash, 2 * SEED);
     return 0;
 }
 
 int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
-    uint8_t message_and_hash[2 * SEED], key_and_seed[2 * SEED], expected[CRYPTO_CIPHERTEXTBYTES];
+    uint8_t message_and_hash[2 * SEED], key_and_seed[2 * SEED], key_and_hash[2 * SEED];
+    const uint8_t *pk = sk + SK_PUBLIC_KEY;
     decrypt(message_and_hash, ct, sk);
     memcpy(message_and_hash + SEED, sk + SK_PUBLIC_KEY_HASH, SEED);
-    sha3_512(key_and_seed, message_and_hash, 2 * SEED);
-    encrypt(expected, sk + SK_PUBLIC_KEY, message_and_hash, key_and_seed + SEED);
-    ct_copy_if(key_and_seed, sk + SK_REJECTION_KEY, SEED,
+
+    expansion expanded;
+    enum { KEY, COINS, MATRIX, CT_HASH, JOBS };
+    const sha3_job jobs[JOBS] = {
+        [KEY] = {SHA3_512, key_and_seed, 2 * SEED, message_and_hash, 2 * SEED, 0},
+        [COINS] = expand_coins(&expanded, key_and_seed + SEED, 1 << KEY),
+        [MATRIX] = expand_matrix(&expanded, pk, 0),
+        [CT_HASH] = {SHA3_256, key_and_hash + SEED, SEED, ct, CRYPTO_CIPHERTEXTBYTES, 0},
+    };
+    sha3_run(jobs, JOBS);
+    uint8_t expected[CRYPTO_CIPHERTEXTBYTES];
+    encrypt(expected, pk, message_and_hash, &expanded);
+
+    memcpy(key_and_hash, key_and_seed, SEED);
+    ct_copy_if(key_and_hash, sk + SK_REJECTION_KEY, SEED,
                ct_differ_mask(ct, expected, sizeof expected));
-    derive_shared_secret(ss, key_and_seed, ct);
+    sha3_256(ss, key_and_hash, 2 * SEED);
     return 0;
 }

@@ -2,28 +2,19 @@
  * of that state byte, so ShiftRows turns whole words and MixColumns only adds them. */
 #include "hash/aes256.h"
 #include "bytes.h"
-#include "hash/c/aes_sbox.h"
 #include <string.h>
 
-enum { ROUNDS = 14, BLOCKS = 16, BLOCK_BYTES = 16, BATCH_BYTES = BLOCKS * BLOCK_BYTES };
-enum { KEY_WORDS = 8, AES_POLYNOMIAL = 0x1b };
+typedef uint64_t aes_word;
+#include "hash/c/aes_schedule.h"
+
+enum { BLOCKS = 16, BLOCK_BYTES = 16, BATCH_BYTES = BLOCKS * BLOCK_BYTES };
+enum { AES_POLYNOMIAL = 0x1b };
 
 #define EACH_COLUMN UINT64_C(0x0001000100010001)
 
 typedef struct {
     uint64_t plane[8][4];
 } batch;
-
-static uint32_t substitute_word(uint32_t word) {
-    uint64_t bits[8];
-    for (int bit = 0; bit < 8; bit++)
-        bits[bit] = word >> bit;
-    aes_sbox(bits);
-    word = 0;
-    for (int bit = 0; bit < 8; bit++)
-        word |= (uint32_t)(bits[bit] & 0x01010101) << bit;
-    return word;
-}
 
 /* One block, given by its columns, in all 16 places. */
 static void broadcast(batch *out, const uint32_t columns[4]) {
@@ -36,16 +27,10 @@ static void broadcast(batch *out, const uint32_t columns[4]) {
     }
 }
 
-static void expand_key(batch round_keys[ROUNDS + 1], const uint8_t key[32]) {
-    uint32_t words[4 * (ROUNDS + 1)];
-    memcpy(words, key, 4 * KEY_WORDS);
-    for (unsigned i = KEY_WORDS; i < 4 * (ROUNDS + 1); i++) {
-        uint32_t last = i % 4 ? words[i - 1] : substitute_word(words[i - 1]);
-        if (i % KEY_WORDS == 0)
-            last = (last >> 8 | last << 24) ^ (1u << (i / KEY_WORDS - 1));
-        words[i] = words[i - KEY_WORDS] ^ last;
-    }
-    for (int round = 0; round <= ROUNDS; round++)
+static void expand_key(batch round_keys[AES_ROUNDS + 1], const uint8_t key[32]) {
+    uint32_t words[4 * (AES_ROUNDS + 1)];
+    aes_schedule(words, key);
+    for (int round = 0; round <= AES_ROUNDS; round++)
         broadcast(&round_keys[round], words + 4 * round);
 }
 
@@ -119,15 +104,15 @@ static void store_blocks(uint8_t out[BATCH_BYTES], batch *state) {
 }
 
 void aes256_stream(uint8_t *out, size_t length, const uint8_t key[32]) {
-    batch round_keys[ROUNDS + 1], state;
+    batch round_keys[AES_ROUNDS + 1], state;
     uint8_t blocks[BATCH_BYTES];
     expand_key(round_keys, key);
     for (size_t done = 0; done < length; done += BATCH_BYTES) {
         load_counters(&state, done / BLOCK_BYTES);
         add_round_key(&state, &round_keys[0]);
-        for (int round = 1; round <= ROUNDS; round++) {
+        for (int round = 1; round <= AES_ROUNDS; round++) {
             substitute_and_shift(&state);
-            if (round < ROUNDS)
+            if (round < AES_ROUNDS)
                 mix_columns(&state);
             add_round_key(&state, &round_keys[round]);
         }
