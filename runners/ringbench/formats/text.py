@@ -1,6 +1,7 @@
 """Text as people save it, and the error that points into it."""
 
 import codecs
+import re
 import sys
 from pathlib import Path
 
@@ -16,6 +17,7 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8"),
 )
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _ARCHIVES = {b"PK\x03\x04": "a ZIP archive or a workbook", b"\x1f\x8b": "a gzip archive"}
 
 
@@ -57,6 +59,7 @@ def decode(data: bytes) -> str:
         line = data[: error.start].decode(encoding, "replace").count("\n") + 1
         raise FormatError(f"not valid {encoding} text; save it as UTF-8", line) from error
     text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    text = _TERMINAL_COLOUR.sub("", text)
     if "\0" in text:
         raise FormatError("a NUL byte: this is not text", text.count("\n", 0, text.find("\0")) + 1)
     if not text.strip():

@@ -1,0 +1,93 @@
+"""Figures as CSV and JSON (one per row, exact) and as Markdown and LaTeX (laid out for reading)."""
+
+import csv
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ringbench.formats.escaping import escape_csv, escape_latex, escape_markdown
+from ringbench.formats.figure import Figure
+from ringbench.formats.pivot import Pivot, pivot
+from ringbench.model import Model
+
+ExportFormat = Literal["csv", "json", "markdown", "latex"]
+
+_CSV_COLUMNS = (
+    *("scheme", "impl", "operation", "target", "testbed", "metric", "unit", "value"),
+    *("provenance", "carried", "commit", "timestamp", "note"),
+)
+
+
+class ExportedFile(Model):
+    results: list[Figure]
+
+
+def to_csv(figures: Sequence[Figure]) -> str:
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerow(_CSV_COLUMNS)
+    for figure in figures:
+        fields = figure.model_dump(mode="json")
+        fields["value"] = repr(figure.value).removesuffix(".0")
+        fields["carried"] = str(figure.carried).lower()
+        writer.writerow(escape_csv(fields[column] or "") for column in _CSV_COLUMNS)
+    return output.getvalue()
+
+
+def to_json(figures: Sequence[Figure]) -> str:
+    return ExportedFile(results=list(figures)).model_dump_json(indent=2) + "\n"
+
+
+def to_markdown(figures: Sequence[Figure]) -> str:
+    return "\n".join(map(_markdown_table, pivot(figures)))
+
+
+def to_latex(figures: Sequence[Figure]) -> str:
+    return "\n".join(["% Needs \\usepackage{booktabs}.", *map(_latex_table, pivot(figures))])
+
+
+def _markdown_table(table: Pivot) -> str:
+    def row(cells: list[str]) -> str:
+        return f"| {' | '.join(map(escape_markdown, cells))} |"
+
+    rule = "|" + " --- |" * table.label_columns + " ---: |" * table.figure_columns
+    lines = [f"**{escape_markdown(table.caption)}**", "", row(table.header), rule]
+    return "\n".join([*lines, *map(row, table.rows), ""])
+
+
+def _latex_table(table: Pivot) -> str:
+    def row(cells: list[str]) -> str:
+        return f"    {' & '.join(map(escape_latex, cells))} \\\\"
+
+    return "\n".join(
+        [
+            r"\begin{table}",
+            r"  \centering",
+            rf"  \caption{{{escape_latex(table.caption)}}}",
+            rf"  \begin{{tabular}}{{{'l' * table.label_columns}{'r' * table.figure_columns}}}",
+            r"    \toprule",
+            row(table.header),
+            r"    \midrule",
+            *map(row, table.rows),
+            r"    \bottomrule",
+            r"  \end{tabular}",
+            r"\end{table}",
+            "",
+        ]
+    )
+
+
+@dataclass(frozen=True)
+class Exporter:
+    write: Callable[[Sequence[Figure]], str]
+    media_type: str
+    suffix: str
+
+
+EXPORTERS: dict[ExportFormat, Exporter] = {
+    "csv": Exporter(to_csv, "text/csv", ".csv"),
+    "json": Exporter(to_json, "application/json", ".json"),
+    "markdown": Exporter(to_markdown, "text/markdown", ".md"),
+    "latex": Exporter(to_latex, "text/x-tex", ".tex"),
+}

@@ -1,0 +1,141 @@
+"""From a file's bytes to figures: recognise the format, then apply the rules that all share."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from ringbench.errors import InputError
+from ringbench.formats.figure import ImportedFigure, ImportedFile
+from ringbench.formats.parsers import PARSERS
+from ringbench.formats.source import Options, Reading, Source, error_at
+from ringbench.formats.table import column_key
+from ringbench.formats.text import FormatError, decode, quote
+from ringbench.formats.units import Unit, known_unit, unit_named
+from ringbench.model import UNITS
+
+MAX_FIGURES = 200_000
+MAX_NAME_CHARACTERS = 200
+MAX_NOTE_CHARACTERS = 500
+MAX_VALUE = 1e30
+IMPORTED = "imported"
+
+_JSON_ON_A_LATER_LINE = re.compile(r"\S\s*\n[\[{]$", re.MULTILINE)
+_COMMIT = re.compile(r"[0-9a-f]{7,64}")
+
+
+def read_results(data: bytes, options: Options | None = None) -> ImportedFile:
+    """All of the file's figures, or a FormatError and none."""
+    source = Source(decode(data), options or Options())
+    name = source.options.format or _recognise(source)
+    if name not in PARSERS:
+        raise InputError(f"unknown format {quote(name)}; choose from {', '.join(PARSERS)}")
+    figures: dict[tuple[object, ...], ImportedFigure] = {}
+    for count, reading in enumerate(PARSERS[name].parse(source), 1):
+        if count > MAX_FIGURES:
+            raise FormatError(f"more than {MAX_FIGURES:,} figures; split the file")
+        figure = _figure(reading, source.options)
+        first = figures.setdefault(_identity(figure), figure)
+        if (first.value, first.unit) != (figure.value, figure.unit):
+            raise error_at(
+                reading.place,
+                f"a second, different {figure.metric} figure for {quote(figure.scheme)} "
+                f"{figure.operation}; tell them apart by impl, testbed, commit or timestamp",
+            )
+    if not figures:
+        raise FormatError(f"read as {name}, the file holds no figures")
+    return ImportedFile(format=name, results=list(figures.values()))
+
+
+def parse_unit_flags(flags: Iterable[str]) -> dict[str, str]:
+    """`ns` and `latency=ns` as `Options.units`."""
+    pairs = (flag.rpartition("=") for flag in flags)
+    return {column_key(metric): unit for metric, _, unit in pairs}
+
+
+def _recognise(source: Source) -> str:
+    for name, parser in PARSERS.items():
+        if parser.recognises(source):
+            return name
+    if opening := _JSON_ON_A_LATER_LINE.search(source.text[:2000]):
+        line = source.text.count("\n", 0, opening.end()) + 1
+        raise FormatError("other text comes before the JSON that starts here; remove it", line)
+    raise FormatError(
+        f"the format is none of {', '.join(PARSERS)}; "
+        "a CSV file needs a header row with a name or scheme column and a value column",
+        1,
+    )
+
+
+def _identity(figure: ImportedFigure) -> tuple[object, ...]:
+    case = (figure.scheme, figure.impl, figure.operation)
+    return (*case, figure.testbed, figure.target, figure.metric, figure.commit, figure.timestamp)
+
+
+def _figure(reading: Reading, options: Options) -> ImportedFigure:
+    def name(what: str, text: str) -> str:
+        return _checked_name(reading, what, text)
+
+    written_unit = name("unit", _written_unit(reading, options))
+    unit = unit_named(written_unit)
+    if not 0 <= reading.value <= MAX_VALUE:
+        raise error_at(reading.place, f"{reading.value:g} is not between 0 and {MAX_VALUE:g}")
+    commit = (reading.commit or options.commit or "").lower()
+    if commit and not _COMMIT.fullmatch(commit):
+        raise error_at(reading.place, f"the commit {quote(commit)} is not 7 to 64 hex digits")
+    converted = f"{reading.value:.15g} {written_unit} in the file" if unit.factor != 1 else ""
+    return ImportedFigure(
+        scheme=name("name", reading.scheme),
+        impl=name("impl", reading.impl or options.impl or "default"),
+        operation=name("operation", reading.operation),
+        target=name("target", reading.target or IMPORTED),
+        testbed=name("testbed", options.testbed or reading.testbed or IMPORTED),
+        metric=name("metric", _metric(reading, unit)),
+        unit=unit.base,
+        value=unit.convert(reading.value),
+        provenance="published" if reading.published else "imported",
+        spread=reading.spread if unit.factor == 1 else None,
+        note=_one_line("; ".join(filter(None, (converted, reading.note)))),
+        commit=commit or None,
+        subject=_one_line(reading.subject.partition("\n")[0]),
+        timestamp=reading.timestamp,
+        source_value=reading.value,
+        source_unit=written_unit,
+    )
+
+
+def _written_unit(reading: Reading, options: Options) -> str:
+    metric = column_key(reading.metric)
+    unit = (
+        reading.unit
+        or options.units.get(metric)
+        or UNITS.get(metric)
+        or (reading.metric if known_unit(reading.metric) else options.units.get(""))
+    )
+    if not unit:
+        flag = f"--unit {metric}=UNIT" if metric else "--unit UNIT"
+        raise error_at(reading.place, f"{quote(reading.scheme)} has no unit; name it with {flag}")
+    return unit
+
+
+def _metric(reading: Reading, unit: Unit) -> str:
+    named = known_unit(reading.metric)
+    metric = named.metric if named else column_key(reading.metric) or unit.metric
+    if (named.base if named else UNITS.get(metric, unit.base)) != unit.base:
+        raise error_at(reading.place, f"the metric {metric} cannot be in {quote(unit.base)}")
+    return metric
+
+
+def _checked_name(reading: Reading, what: str, text: str) -> str:
+    name = unicodedata.normalize("NFC", " ".join(text.split()))
+    if not name:
+        raise error_at(reading.place, f"the {what} is empty")
+    if len(name) > MAX_NAME_CHARACTERS:
+        raise error_at(reading.place, f"the {what} is over {MAX_NAME_CHARACTERS} characters long")
+    if not name.replace("\N{ZERO WIDTH JOINER}", "").isprintable():
+        raise error_at(reading.place, f"the {what} {quote(name)} holds an unprintable character")
+    return name
+
+
+def _one_line(text: str) -> str | None:
+    words = " ".join(text[:MAX_NOTE_CHARACTERS].split())
+    return (words if words.isprintable() else "".join(filter(str.isprintable, words))) or None

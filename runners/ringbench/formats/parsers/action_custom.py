@@ -1,0 +1,31 @@
+"""github-action-benchmark's custom JSON: a list of name, unit and value."""
+
+from collections.abc import Iterator
+
+from ringbench.formats.json_nodes import Node
+from ringbench.formats.names import split_name
+from ringbench.formats.source import Reading, Source
+
+
+def recognises(source: Source) -> bool:
+    return source.json is not None and source.json.is_array
+
+
+def parse(source: Source) -> Iterator[Reading]:
+    for bench in source.document.elements():
+        yield read_bench(bench, source)
+
+
+def read_bench(bench: Node, source: Source) -> Reading:
+    fields = bench.fields()
+    scheme, impl, operation = split_name(fields["name"].text())
+    spread = fields.text("range")
+    return Reading(
+        place=bench,
+        scheme=scheme,
+        impl=impl,
+        operation=operation,
+        value=fields["value"].number(source.options.decimal),
+        unit=fields.text("unit"),
+        note="; ".join(filter(None, (spread and f"range {spread}", fields.text("extra")))),
+    )

@@ -1,0 +1,68 @@
+"""Google Benchmark's JSON. A benchmark's figure is its median, or its mean where that is all."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from statistics import median
+
+from ringbench.formats.json_nodes import Fields
+from ringbench.formats.names import split_name
+from ringbench.formats.source import Reading, Source, read_timestamp
+from ringbench.formats.units import known_unit
+
+_TIMES = ("real-time", "cpu-time")
+_RATES = {"items-per-second": "items/s", "bytes-per-second": "bytes/s"}
+
+
+def recognises(source: Source) -> bool:
+    return source.has_field("benchmarks")
+
+
+def parse(source: Source) -> Iterator[Reading]:
+    document = source.document.fields()
+    context = document["context"].fields() if "context" in document else document
+    timestamp = read_timestamp(context.text("date"), context.node)
+    for name, statistics in _by_benchmark(document).items():
+        statistic = next((key for key in ("median", "", "mean") if key in statistics), None)
+        if statistic is None:
+            continue  # Only complexity fits or deviations: no figure.
+        rows = statistics[statistic]
+        scheme, impl, operation = split_name(name)
+        for metric, unit in _units(rows[0], source).items():
+            yield Reading(
+                place=rows[0].node,
+                scheme=scheme,
+                impl=impl,
+                operation=operation,
+                metric=metric,
+                value=median(row[metric].number(source.options.decimal) for row in rows),
+                unit=unit,
+                testbed=context.text("host-name"),
+                timestamp=timestamp,
+                note=statistic or (f"median of {len(rows)} repetitions" if len(rows) > 1 else ""),
+            )
+
+
+def _by_benchmark(document: Fields) -> dict[str, dict[str, list[Fields]]]:
+    """Rows by benchmark and by aggregate; plain repetitions are under the empty name."""
+    benchmarks: dict[str, dict[str, list[Fields]]] = defaultdict(lambda: defaultdict(list))
+    for node in document["benchmarks"].elements():
+        row = node.fields()
+        if any(key in row and row[key].value is True for key in ("error-occurred", "skipped")):
+            continue
+        rows = benchmarks[row.text("run-name") or row["name"].text()][
+            row.text("aggregate-name").lower()
+        ]
+        if rows and rows[0].text("time-unit") != row.text("time-unit"):
+            raise node.error("repetitions of one benchmark have different time units")
+        rows.append(row)
+    return benchmarks
+
+
+def _units(row: Fields, source: Source) -> dict[str, str]:
+    """The two times, and each counter whose unit its name or the user gives."""
+    units = dict.fromkeys(_TIMES, row["time-unit"].text())
+    for counter in row.found.keys() - units.keys():
+        unit = source.options.units.get(counter) or _RATES.get(counter)
+        if unit or known_unit(counter):
+            units[counter] = unit or counter
+    return dict(sorted(units.items()))

@@ -1,0 +1,128 @@
+"""Any table with a name or scheme column, and a value column or one column per metric."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ringbench.formats.escaping import unescape_csv
+from ringbench.formats.names import known_operation, split_name
+from ringbench.formats.numbers import NumberReader
+from ringbench.formats.source import Reading, Source, read_timestamp
+from ringbench.formats.table import Row, Table, column_key, find_table
+from ringbench.formats.text import FormatError, quote
+from ringbench.formats.units import known_unit, unit_named
+from ringbench.model import UNITS
+
+_ALIASES = {
+    "benchmark": "name",
+    "series": "name",
+    "case": "name",
+    "algorithm": "scheme",
+    "implementation": "impl",
+    "op": "operation",
+    "units": "unit",
+    "sha": "commit",
+    "date": "timestamp",
+}
+_UNIT_IN_HEADING = re.compile(r"(.{0,100}?)\s*[(\[]\s*([^()\[\]]{1,30}?)\s*[)\]]")
+_UNIT_IN_CELL = re.compile(r"(.{0,64}\d)\s*([^\d\s.,]{1,20})")
+
+
+@dataclass(frozen=True)
+class _FigureColumn:
+    key: str
+    operation: str = ""
+    metric: str = ""
+    unit: str = ""
+
+
+def recognises(source: Source) -> bool:
+    return source.json is None and find_table(source.text, _is_header, _ALIASES) is not None
+
+
+def parse(source: Source) -> Iterator[Reading]:
+    table = find_table(source.text, _is_header, _ALIASES)
+    if table is None:
+        raise FormatError("no header row has a name or scheme column and a value column", 1)
+    columns = _figure_columns(table)
+    _refuse_second_header(table)
+    cells = ((row.line, _split_cell(row[c.key])[0]) for row in table.rows for c in columns)
+    numbers = NumberReader(cells, source.options.decimal, comma_separated=table.delimiter == ",")
+    for row in table.rows:
+        # A wide table may have gaps, but a row with no figure at all has lost something.
+        for column in [column for column in columns if row[column.key]] or columns:
+            yield _read_cell(row, column, numbers, source)
+
+
+def _is_header(keys: list[str]) -> bool:
+    return ("name" in keys or "scheme" in keys) and any(_figure_column(key, key) for key in keys)
+
+
+def _figure_columns(table: Table) -> list[_FigureColumn]:
+    found = (_figure_column(key, heading) for key, heading in table.headings.items())
+    columns = [column for column in found if column]
+    values = [column for column in columns if not column.operation and not column.metric]
+    if not columns:
+        raise FormatError("no column holds figures", table.header_line)
+    return values or columns
+
+
+def _figure_column(key: str, heading: str) -> _FigureColumn | None:
+    """Headings such as `value`, `cycles`, `time (us)`, `time_ns` and `encaps [cycles]`."""
+    label, unit = column_key(heading), ""
+    if match := _UNIT_IN_HEADING.fullmatch(heading):
+        label, unit = column_key(match[1]), match[2]
+    elif label not in UNITS and "-" in label and known_unit(label.rpartition("-")[2]):
+        label, _, unit = label.rpartition("-")
+    if label == "value":
+        return _FigureColumn(key, unit=unit)
+    if operation := known_operation(label):
+        return _FigureColumn(key, operation=operation, unit=unit)
+    if unit or label in UNITS or known_unit(label):
+        return _FigureColumn(key, metric=label, unit=unit)
+    return None
+
+
+def _split_cell(cell: str) -> tuple[str, str]:
+    match = _UNIT_IN_CELL.fullmatch(cell)
+    return (match[1], match[2]) if match and known_unit(match[2]) else (cell, "")
+
+
+def _read_cell(row: Row, column: _FigureColumn, numbers: NumberReader, source: Source) -> Reading:
+    def text(key: str) -> str:
+        return unescape_csv(row[key])
+
+    digits, cell_unit = _split_cell(row[column.key])
+    units = [unit for unit in (cell_unit, column.unit, text("unit")) if unit]
+    if len(set(map(unit_named, units))) > 1:
+        raise FormatError(f"two units for one figure: {' and '.join(map(quote, units))}", row.line)
+    metric = column.metric or text("metric")
+    unit = units[0] if units else ""
+    likely_unit = unit or UNITS.get(column_key(metric)) or source.options.units.get("", metric)
+    scheme, impl, operation = split_name(text("name"))
+    return Reading(
+        place=row.line,
+        scheme=text("scheme") or (text("name") if row["operation"] else scheme),
+        impl=text("impl") or impl,
+        operation=column.operation
+        or known_operation(text("operation"))
+        or text("operation")
+        or operation,
+        metric=metric,
+        value=numbers.read(digits, row.line, count=unit_named(likely_unit).counts),
+        unit=unit,
+        testbed=text("testbed"),
+        target=text("target"),
+        commit=text("commit"),
+        timestamp=read_timestamp(row["timestamp"], row.line),
+        published=row["provenance"].lower() == "published",
+        note=text("note"),
+    )
+
+
+def _refuse_second_header(table: Table) -> None:
+    for row in table.rows:
+        if all(
+            row[key] == table.headings[key] for key in ("name", "scheme") if key in table.headings
+        ):
+            raise FormatError("a second table starts here; put each in its own file", row.line)

@@ -1,0 +1,217 @@
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from ringbench.formats import importing
+from ringbench.formats.importing import read_results
+from ringbench.formats.source import Options
+from ringbench.formats.text import FormatError
+
+SAMPLES = Path(__file__).parent / "samples"
+
+EXPECTED = {
+    "pqm4.csv": (
+        "pqm4",
+        {
+            "toykem/m4f/keypair cycles": (1200300, "cycles"),
+            "toykem/m4f/encaps cycles": (45600, "cycles"),
+            "toysig/ref/keypair stack-bytes": (2048, "bytes"),
+            "toysig/ref/sign stack-bytes": (31000, "bytes"),
+            "toykem/m4f/keypair hashing-share": (61.5, "percent"),
+            "toykem/m4f/encaps hashing-share": (0, "percent"),
+            "toykem/m4f/all text-bytes": (15000, "bytes"),
+            "toykem/m4f/all data-bytes": (8, "bytes"),
+            "toykem/m4f/all bss-bytes": (16, "bytes"),
+            "toykem/m4f/all total-bytes": (15024, "bytes"),
+        },
+    ),
+    "custom.json": (
+        "github-action-custom",
+        {
+            "toykem/avx2/encaps time": (9880, "ns"),
+            "Peak memory/default/all megabytes": (12, "Megabytes"),
+        },
+    ),
+    "google.json": (
+        "google-benchmark",
+        {
+            "toykem/default/encaps real-time": (20500, "ns"),
+            "toykem/default/encaps cpu-time": (20250, "ns"),
+            "toykem/default/encaps cycles": (41000, "cycles"),
+            "BM_Hash/64/default/all real-time": (320, "ns"),
+            "BM_Hash/64/default/all cpu-time": (300, "ns"),
+        },
+    ),
+    "bencher.json": (
+        "bencher",
+        {
+            "toykem/default/decaps latency": (1500.5, "ns"),
+            "toykem/default/decaps cycles": (4500, "cycles"),
+            "libtoy.a/default/all file-size": (20480, "bytes"),
+            "libtoy.a/default/all build-time": (1.25e9, "ns"),
+        },
+    ),
+    "liboqs.txt": (
+        "liboqs",
+        {
+            "ToyKEM-768/default/keypair time": (15125, "ns"),
+            "ToyKEM-768/default/keypair cycles": (30250, "cycles"),
+        },
+    ),
+    "plain.csv": (
+        "csv",
+        {
+            "toykem/ref/keypair cycles": (1234567, "cycles"),
+            "toykem/ref/encaps time": (12.5e6, "ns"),
+            "toykem/opt/keypair cycles": (51369, "cycles"),
+        },
+    ),
+    "ringbench.json": ("ringbench", {"toykem/ref/mul ticks": (7100.5, "ticks")}),
+}
+
+
+def sample(name):
+    return (SAMPLES / name).read_text(encoding="utf-8")
+
+
+def read(text, **options):
+    return read_results(text.encode(), Options(**options)).results
+
+
+def values(figures):
+    return {f"{f.scheme}/{f.impl}/{f.operation} {f.metric}": (f.value, f.unit) for f in figures}
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_each_format_is_recognised_and_read(name):
+    imported = read_results(sample(name).encode())
+    assert (imported.format, values(imported.results)) == EXPECTED[name]
+    assert {figure.provenance for figure in imported.results} == {"imported"}
+
+
+def test_data_js_gives_the_whole_history():
+    assert [
+        (f.testbed, f.commit, f.subject, f.timestamp, f.value) for f in read(sample("data.js"))
+    ] == [
+        ("Board A", "a" * 40, "First", datetime(2023, 11, 14, 22, 13, 20, tzinfo=UTC), 51000),
+        ("Board A", "b" * 40, "Second", datetime(2023, 11, 15, 22, 13, 20, tzinfo=UTC), 49000),
+    ]
+
+
+def test_a_conversion_keeps_what_the_file_said():
+    figure = read(sample("custom.json"))[0]
+    assert (figure.source_value, figure.source_unit) == (9.88, "us")
+    assert figure.note == "9.88 us in the file; range 2%; warm"
+
+
+def test_liboqs_timer_column_is_not_taken_for_cycles():
+    text = sample("liboqs.txt").replace("CPU cycles: mean", "High-prec time (ns): mean")
+    assert values(read(text))["ToyKEM-768/default/keypair high-prec-time"] == (30250, "ns")
+
+
+def test_liboqs_commit_counts_only_for_an_unmodified_build():
+    text = sample("liboqs.txt")
+    assert read(text)[0].commit == "c" * 40
+    assert read(text.replace("c" * 40, "c" * 40 + " (+ local modifications)"))[0].commit is None
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("name", [*EXPECTED, "data.js"])
+def test_encodings_and_line_ends_do_not_matter(name, encoding):
+    saved = sample(name).replace("\n", "\r\n").encode(encoding)
+    assert read_results(saved).results == read(sample(name))
+
+
+def test_a_european_spreadsheet_reads_like_the_clean_file():
+    saved = (
+        "sep=;\nResults of January;;\n\n"
+        " SCHEME ;Implementation;Operation;VALUE;Unit;Testbed;Date;;\n"
+        "toykem;ref;keypair;1.234.567;cycles;Café board;2024-01-31;;\n;;;;\n"
+        "toykem;ref;encaps;12,5;ms;Café board;31.01.2024\n"
+        "toykem;opt;keypair;51.369;cycles;Café board;2024/02/01\n"
+    )
+    assert read(saved) == read(sample("plain.csv"))
+
+
+def test_pqm4_with_semicolons_and_separators():
+    saved = sample("pqm4.csv").replace(",", ";").replace("61.5", "61,5").replace("0.0", "0,0")
+    assert read(saved.replace("45600", "45.600")) == read(sample("pqm4.csv"))
+
+
+def test_wide_tables_and_units_in_headings_or_cells():
+    assert values(read("scheme,keygen [kcycles],encaps (us)\na,1.5,2\nb,,3\n")) == {
+        "a/default/keypair cycles": (1500, "cycles"),
+        "a/default/encaps time": (2000, "ns"),
+        "b/default/encaps time": (3000, "ns"),
+    }
+    assert values(read("name,value\na sign,2 KiB\n")) == {"a/default/sign bytes": (2048, "bytes")}
+
+
+def test_options_supply_what_the_file_lacks():
+    options = {"units": {"": "cycles"}, "impl": "mine", "testbed": "pi", "commit": "ABCDEF1"}
+    (f,) = read("name;value\nx;1,234\n", decimal="comma", **options)
+    assert (f.value, f.unit, f.impl, f.testbed, f.commit) == (
+        1.234,
+        "cycles",
+        "mine",
+        "pi",
+        "abcdef1",
+    )
+
+
+def test_a_repeated_row_counts_once():
+    assert len(read("name,cycles\nx,1\nx,1\n")) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("name;cycles\n\nx;1,234\n", 3, "ambiguous: 1.234 or 1234"),
+        ('name,value,unit\nx,"1,234",us\n', 2, "ambiguous"),
+        ("name;cycles\nx;1,5\ny;2.5\n", 3, "different decimal marks"),
+        ("name,cycles\nx,1,234\n", 2, "3 cells under 2 headings"),
+        ("name,cycles\nx,nan\n", 2, "'nan' is not a number"),
+        ("name,cycles\nx,-4\n", 2, "not between 0"),
+        ("name,cycles\nx,\n", 2, "a number is missing"),
+        ('name,cycles\nx,1\n"y,2\n', 3, "quoted cell"),
+        ("name,value\nx,4\n", 2, "no unit"),
+        ("name,value (us),unit\nx,4,ms\n", 2, "two units"),
+        ("name,metric,value,unit\nx,cycles,4,us\n", 2, "cycles cannot be in"),
+        ("name,cycles\nx,1\nx,2\n", 3, "a second, different"),
+        ("name,cycles,date\nx,1,01/02/2024\n", 2, "not a date"),
+        ("name,cycles,commit\nx,1,--help\n", 2, "hex digits"),
+        ("name,cycles\nx\x1b[2J,1\n", 2, "unprintable"),
+        ("name,value,Value\nx,1,2\n", 1, "two columns"),
+        (sample("pqm4.csv").replace("2048,31000", "2048"), 8, "only 3 cells"),
+        (sample("pqm4.csv").replace("Scheme,", "Schema,", 1), 4, "no pqm4 header row above"),
+        ("name,cycles\nx,1\nname,ticks\nx,2\n", 3, "a second table"),
+        ("// saved by hand\n" + sample("custom.json"), 2, "comes before the JSON"),
+        (sample("liboqs.txt").replace("30250", "n/a"), 8, "not a number"),
+        (sample("data.js").replace("49000", "NaN"), 13, "finite number"),
+        (sample("custom.json").replace(', "value": 12', ""), 3, "'value' is missing"),
+        (sample("custom.json").replace('"value": 12', '"value": 1, "value": 2'), 3, "twice"),
+        (sample("custom.json")[:-12], 3, "not valid JSON"),
+        ('{"x":\n {"energy": {"value": 1}}}', 2, "--unit energy=UNIT"),
+        ("[" * 40 + "]" * 40, None, "nested"),
+        ("[" * 100_000, None, "nested"),
+        ("name,cycles\n", None, "no figures"),
+        (" \n", None, "empty"),
+        ("PK\x03\x04", None, "workbook"),
+        ("hello\n", 1, "the format is none of"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_file_gets_its_line_and_cause(text, line, cause):
+    with pytest.raises(FormatError) as refusal:
+        read(text)
+    assert refusal.value.line == line
+    assert cause in refusal.value.cause
+
+
+def test_too_many_figures_are_refused(monkeypatch):
+    monkeypatch.setattr(importing, "MAX_FIGURES", 2)
+    benches = [{"name": f"x{i}", "unit": "ns", "value": i} for i in range(3)]
+    with pytest.raises(FormatError, match="more than 2 figures"):
+        read(json.dumps(benches))
