@@ -1,0 +1,76 @@
+from datetime import datetime
+
+from fastapi import APIRouter
+from pydantic import Field
+from sqlalchemy import select
+
+from ringbench_server.access.auth import Admin, Caller, own_project
+from ringbench_server.access.models import Role, Token
+from ringbench_server.access.tokens import issue_token
+from ringbench_server.api import Db, Input, Output, RowId
+from ringbench_server.db import now
+from ringbench_server.errors import Forbidden, NotFound
+from ringbench_server.pagination import Page, Paging, paginate
+
+router = APIRouter(tags=["access"])
+
+
+class TokenIn(Input):
+    name: str = Field(min_length=1, max_length=100, description="Who or what holds it.")
+    role: Role
+    project: str | None = Field(None, max_length=100, description="Null reaches every project.")
+
+
+class TokenOut(Output):
+    id: int
+    name: str
+    role: Role
+    project: str | None
+    created_at: datetime
+    revoked_at: datetime | None
+
+    @classmethod
+    def of(cls, token: Token) -> "TokenOut":
+        return cls(
+            id=token.id,
+            name=token.name,
+            role=token.role,
+            project=token.project.slug if token.project else None,
+            created_at=token.created_at,
+            revoked_at=token.revoked_at,
+        )
+
+
+class IssuedToken(TokenOut):
+    secret: str = Field(description="Shown this once.")
+
+
+@router.get("/me")
+def get_me(token: Caller) -> TokenOut:
+    """The caller's own token. The dashboard signs in with this."""
+    return TokenOut.of(token)
+
+
+@router.get("/tokens")
+def list_tokens(session: Db, admin: Admin, paging: Paging) -> Page[TokenOut]:
+    query = select(Token)
+    if admin.project_id is not None:
+        query = query.where(Token.project_id == admin.project_id)
+    return paginate(session, query, paging, [Token.id], TokenOut.of)
+
+
+@router.post("/tokens", status_code=201)
+def create_token(session: Db, admin: Admin, body: TokenIn) -> IssuedToken:
+    if body.project is None and admin.project_id is not None:
+        raise Forbidden("a project's admin can issue tokens for that project only")
+    project = None if body.project is None else own_project(session, body.project, admin)
+    token, secret = issue_token(session, body.name, body.role, project)
+    return IssuedToken(**TokenOut.of(token).model_dump(), secret=secret)
+
+
+@router.delete("/tokens/{token_id}", status_code=204)
+def revoke_token(session: Db, admin: Admin, token_id: RowId) -> None:
+    token = session.get(Token, token_id)
+    if token is None or admin.project_id not in (None, token.project_id):
+        raise NotFound(f"there is no token {token_id}")
+    token.revoked_at = token.revoked_at or now()

@@ -1,0 +1,34 @@
+"""Issues tokens and finds them again. Only a digest is stored."""
+
+import hashlib
+import secrets
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ringbench_server.access.models import Role, Token
+from ringbench_server.projects.models import Project
+
+
+def new_secret() -> str:
+    return f"rb_{secrets.token_urlsafe(32)}"
+
+
+def digest_of(secret: str) -> str:
+    # A secret has 256 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def issue_token(
+    session: Session, name: str, role: Role, project: Project | None = None
+) -> tuple[Token, str]:
+    secret = new_secret()
+    token = Token(name=name, role=role, project=project, digest=digest_of(secret))
+    session.add(token)
+    session.flush()
+    return token, secret
+
+
+def find_token(session: Session, secret: str) -> Token | None:
+    live = select(Token).where(Token.digest == digest_of(secret), Token.revoked_at.is_(None))
+    return session.scalar(live)

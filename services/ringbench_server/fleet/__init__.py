@@ -1,0 +1,1 @@
+"""Runners and the testbeds that they offer."""

@@ -1,0 +1,38 @@
+"""Serves the built dashboard for every path that is not the API's."""
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from ringbench_server.resources import DASHBOARD
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+        "frame-ancestors 'none'; base-uri 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+}
+_FOREVER = "public, max-age=31536000, immutable"
+
+
+class Frontend(StaticFiles):
+    def __init__(self) -> None:
+        super().__init__(directory=DASHBOARD, check_dir=False)
+        self.config_checked = True
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        if path.startswith("api/") or "\0" in path:
+            raise HTTPException(404, "no such route; /api/v1/openapi.json lists them")
+        if not (DASHBOARD / "index.html").is_file():
+            raise HTTPException(404, "the dashboard is not built: install again with npm on PATH")
+        hashed = path.startswith("assets/")
+        try:
+            response = await super().get_response(path, scope)
+        except HTTPException as error:
+            if hashed or error.status_code != 404:
+                raise
+            response = await super().get_response("index.html", scope)
+        response.headers.update({**_HEADERS, "Cache-Control": _FOREVER if hashed else "no-cache"})
+        return response

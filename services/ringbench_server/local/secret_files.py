@@ -1,0 +1,20 @@
+"""Secrets that are made on first use and kept in files."""
+
+import os
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+
+
+def write_private(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.new")
+    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+        file.write(text)
+    draft.replace(path)
+
+
+def kept_secret(path: Path, make: Callable[[], str] = secrets.token_hex) -> str:
+    if not path.exists():
+        write_private(path, make())
+    return path.read_text().strip()

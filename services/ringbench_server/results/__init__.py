@@ -1,0 +1,1 @@
+"""Cases, series, figures and checks."""

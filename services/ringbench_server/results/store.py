@@ -1,0 +1,122 @@
+"""Writes results, many rows to a statement."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import text
+from sqlalchemy.orm import Session
+
+from ringbench.model import Result
+from ringbench_server.commits.models import Commit
+from ringbench_server.errors import Invalid
+from ringbench_server.fleet.models import Fingerprint, Testbed
+
+MAX_NAME_LENGTH = 200
+_SeriesKey = tuple[str, str, str, str]
+
+_WANTED = """json_to_recordset(CAST(:wanted AS json))
+    AS wanted(scheme text, impl text, operation text, metric text, unit text)"""
+_KNOWN_CASES = f"""{_WANTED} JOIN cases ON cases.project_id = :project
+    AND (cases.scheme, cases.impl, cases.operation) = (wanted.scheme, wanted.impl, wanted.operation)
+"""
+_FIND_SERIES = text("""
+    SELECT scheme, impl, operation, metric, series.id, unit
+    FROM cases JOIN series ON series.case_id = cases.id AND testbed_id = :testbed
+    WHERE project_id = :project AND scheme = ANY(:schemes) AND impl = ANY(:impls)""")
+# Both insert in a fixed order, so that two writers cannot deadlock.
+_ADD_CASES = text(f"""
+    INSERT INTO cases (project_id, scheme, impl, operation)
+    SELECT DISTINCT CAST(:project AS integer), scheme, impl, operation FROM {_WANTED}
+    ORDER BY 2, 3, 4 ON CONFLICT DO NOTHING""")
+_ADD_SERIES = text(f"""
+    INSERT INTO series (case_id, testbed_id, metric, unit)
+    SELECT cases.id, :testbed, metric, unit FROM {_KNOWN_CASES}
+    ORDER BY 1, 3 ON CONFLICT DO NOTHING""")
+_ADD_FIGURES = text("""
+    WITH added AS (
+        INSERT INTO results (commit_id, fingerprint_id, job_id, source, series_id, value,
+            samples, q1, q3, low, high, carried, provenance, code_hash, note)
+        SELECT :commit, :fingerprint, :job, :source, new.*
+        FROM json_to_recordset(CAST(:rows AS json)) AS new(series int, value float,
+            samples int, q1 float, q3 float, low float, high float,
+            carried boolean, provenance text, code_hash text, note text)
+        ON CONFLICT DO NOTHING RETURNING 1)
+    SELECT count(*) FROM added""")
+
+
+def store_results(
+    session: Session,
+    testbed: Testbed,
+    results: Sequence[Result],
+    *,
+    commit: Commit | None,
+    source: str | None = None,
+    fingerprint: Fingerprint | None = None,
+    job_id: int | None = None,
+) -> int:
+    """Adds one testbed's results at one commit, and returns how many were new.
+
+    A series keeps the figure that it has for that commit or, without a commit, for `source`.
+    """
+    if not results:
+        return 0
+    series = _series_ids(session, testbed, results)
+    parameters = {
+        "commit": commit.id if commit else None,
+        "fingerprint": fingerprint.id if fingerprint else None,
+        "job": job_id,
+        "source": source if commit else source or "",
+        "rows": json.dumps([_row(result, series[_key(result)]) for result in results]),
+    }
+    return int(session.execute(_ADD_FIGURES, parameters).scalar_one())
+
+
+def _key(result: Result) -> _SeriesKey:
+    return result.scheme, result.impl, result.operation, result.metric
+
+
+def _row(result: Result, series_id: int) -> dict[str, Any]:
+    return {
+        "series": series_id,
+        "value": result.value,
+        "carried": result.carried,
+        "provenance": result.provenance,
+        "code_hash": result.code_hash,
+        "note": result.note,
+        **(vars(result.spread) if result.spread else {}),
+    }
+
+
+def _series_ids(
+    session: Session, testbed: Testbed, results: Sequence[Result]
+) -> dict[_SeriesKey, int]:
+    place = {"project": testbed.project_id, "testbed": testbed.id}
+    names = {
+        "schemes": list({result.scheme for result in results}),
+        "impls": list({result.impl for result in results}),
+    }
+
+    def find() -> dict[_SeriesKey, tuple[int, str]]:
+        rows = session.execute(_FIND_SERIES, place | names).all()
+        return {(row[0], row[1], row[2], row[3]): (row[4], row[5]) for row in rows}
+
+    known = find()
+    if missing := [result for result in results if _key(result) not in known]:
+        wanted = {"wanted": json.dumps([_new_series(result) for result in missing])}
+        session.execute(_ADD_CASES, place | wanted)
+        session.execute(_ADD_SERIES, place | wanted)
+        known = find()
+    for result in results:
+        if result.unit != (unit := known[_key(result)][1]):
+            name = " ".join(_key(result))
+            raise Invalid(f"{name} is kept in {unit} on {testbed.name}, not in {result.unit}")
+    return {key: series_id for key, (series_id, _) in known.items()}
+
+
+def _new_series(result: Result) -> dict[str, str]:
+    fields = result.model_dump(include={"scheme", "impl", "operation", "metric", "unit"})
+    for field, name in fields.items():
+        if len(name) > MAX_NAME_LENGTH:
+            raise Invalid(f"the {field} {name[:40]!r}… is over {MAX_NAME_LENGTH} characters long")
+    return fields

@@ -1,0 +1,193 @@
+"""Fixtures for a real PostgreSQL, Redis, API and worker. Each test starts with empty tables."""
+
+import os
+import shutil
+import time
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+import redis
+from fastapi.testclient import TestClient
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import Session
+
+from ringbench_server import domains
+from ringbench_server.access.auth import find_project
+from ringbench_server.access.models import Token
+from ringbench_server.access.tokens import issue_token
+from ringbench_server.app import create_app
+from ringbench_server.db import Base, engine, transaction
+from ringbench_server.local import roles
+from ringbench_server.local.broker import Redis
+from ringbench_server.local.postgres import Postgres
+from ringbench_server.local.process import LOOPBACK, free_port
+from ringbench_server.migrate import upgrade
+from ringbench_server.settings import settings
+from tests.support.repository import Repository
+
+
+def wait_for(condition, seconds=120, what=None):
+    """Polls until `condition()` is truthy, and returns that value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"timed out waiting for {what or condition}"
+        time.sleep(0.2)
+    return value
+
+
+def new_token(role, project=None, name=None):
+    with transaction() as session:
+        scope = project and find_project(session, project, Token(role="admin"))
+        return issue_token(session, name or role, role, scope)[1]
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"}
+
+
+@dataclass
+class Stores:
+    data: Path
+    postgres: Postgres
+    redis: Redis
+    env: dict
+    port: int
+
+
+@pytest.fixture(scope="session")
+def stores(tmp_path_factory):
+    data, port = tmp_path_factory.mktemp("service"), free_port()
+    with ExitStack() as stack, pytest.MonkeyPatch.context() as patch:
+        postgres, broker = Postgres(data, fsync="off"), Redis(data)
+        for process in (postgres, broker):
+            stack.callback(process.stop)
+            process.start()
+        env = {
+            "RINGBENCH_DATABASE_URL": postgres.ensure_database("ringbench"),
+            "RINGBENCH_BROKER_URL": broker.url,
+            "RINGBENCH_MIRRORS": str(data / "mirrors"),
+            "RINGBENCH_PUBLIC_URL": f"http://{LOOPBACK}:{port}",
+            "RINGBENCH_TICK_SECONDS": "0.5",
+            "RINGBENCH_POLL_SECONDS": "1",
+            "RINGBENCH_REQUESTS_PER_SECOND": "10000",
+        }
+        for name, value in env.items():
+            patch.setenv(name, value)
+        settings.cache_clear()
+        engine.cache_clear()
+        upgrade(engine())
+        domains.load("tasks")
+        yield Stores(data, postgres, broker, env, port)
+        engine().dispose()
+
+
+@pytest.fixture
+def database(stores):
+    def emptied():
+        try:
+            with engine().begin() as connection:
+                for table in reversed(Base.metadata.sorted_tables):
+                    connection.execute(table.delete())
+        except OperationalError:
+            return False
+        return True
+
+    wait_for(emptied, 20)
+    with redis_client(stores) as client:
+        client.flushall()
+    shutil.rmtree(settings().mirrors, ignore_errors=True)
+    return stores
+
+
+def redis_client(stores):
+    return redis.Redis.from_url(stores.redis.url)
+
+
+@pytest.fixture
+def session(database):
+    """Commit it before the API or a task should see its writes."""
+    with Session(engine(), expire_on_commit=False) as session:
+        yield session
+
+
+@pytest.fixture(scope="session")
+def app():
+    return create_app()
+
+
+@pytest.fixture
+def anonymous(database, app):
+    """An in-process HTTP client without a token. Paths are relative to /api/v1."""
+    return TestClient(app, base_url="http://testserver/api/v1")
+
+
+@pytest.fixture
+def caller(database, app):
+    """`caller(role, project=None)` is a client with a new token."""
+
+    def make(role, project=None):
+        headers = bearer(new_token(role, project))
+        return TestClient(app, base_url="http://testserver/api/v1", headers=headers)
+
+    return make
+
+
+@pytest.fixture
+def admin(caller):
+    return caller("admin")
+
+
+@pytest.fixture
+def repository(tmp_path):
+    return Repository(tmp_path / "repository")
+
+
+@pytest.fixture
+def project(admin, repository):
+    """The public project `demo`, which follows `repository`. Nothing is fetched yet."""
+    created = admin.post("/projects", json={"slug": "demo", "repository": str(repository.path)})
+    assert created.status_code == 201, created.text
+    with transaction() as session:
+        return find_project(session, "demo", None)
+
+
+@pytest.fixture
+def started():
+    """`started(process)` starts it, and ends it after the test."""
+    with ExitStack() as stack:
+
+        def start(process):
+            stack.callback(lambda: print(f"--- {process.name}\n{process.log_tail()}"))
+            stack.callback(process.stop)
+            process.start()
+            return process
+
+        yield start
+
+
+@pytest.fixture
+def worker(database, started):
+    """A Celery worker with beat. Without it, call a task as a function."""
+    return started(roles.worker(database.data, database.env))
+
+
+@pytest.fixture
+def server(database, started):
+    """The URL of an API process."""
+    started(roles.api(database.data, database.env, database.port))
+    return database.env["RINGBENCH_PUBLIC_URL"]
+
+
+@pytest.fixture
+def start_runner(server, started, tmp_path):
+    """`start_runner(name, *flags)` starts a real agent, by default for the native target."""
+
+    def start(name="lab", *flags):
+        flags = flags or ("--target=native",)
+        # A machine of its own, or tests in parallel would wait for each other.
+        own = (f"--machine={name}-{os.getpid()}", "--idle-seconds=0.3")
+        return started(roles.runner(tmp_path, server, new_token("runner"), name, (*own, *flags)))
+
+    return start
