@@ -49,7 +49,7 @@ class Level:
     @property
     def stride(self) -> int:
         """Blocks of a Toeplitz matrix repeat along diagonals only if rows and columns advance by
-        the same amount. So a child that is not square overlaps its neighbours on its longer side."""
+        the same amount. So a non-square child overlaps its neighbours on its longer side."""
         return min(self.child.rows, self.child.columns)
 
     @property
