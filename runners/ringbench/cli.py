@@ -10,6 +10,7 @@ from typer.core import TyperGroup
 
 from ringbench import commands
 from ringbench.errors import Exit, InputError
+from ringbench.process import Failure
 
 
 class _LazyGroup(TyperGroup):
@@ -46,3 +47,6 @@ def main() -> None:
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(Exit.BAD_INPUT)
+    except Failure as failure:
+        print(f"error: {failure.detail}\n{failure.log}".rstrip(), file=sys.stderr)
+        sys.exit(Exit.FAILED)

@@ -12,3 +12,11 @@ class Exit(IntEnum):
 
 class InputError(Exception):
     """Bad usage or input. The message names the cause; the command line exits with 2."""
+
+
+class TargetUnavailable(InputError):
+    """This machine lacks what a target needs. The message says how to get it."""
+
+
+class CheckUnavailable(Exception):
+    """No working checker: the status is `unavailable`, never `pass`."""

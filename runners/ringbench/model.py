@@ -107,3 +107,4 @@ class Profile(Model):
     instructions: float
     by_function: dict[str, float]
     by_kind: dict[str, float]
+    model_cycles_by_function: dict[str, float] | None = None

@@ -15,3 +15,12 @@ Operations = Annotated[list[str] | None, Option("--op", help="A glob; repeatable
 Compiler = Annotated[str | None, Option("--cc", help="The C compiler.")]
 CompilerFlags = Annotated[str, Option("--cflags", help="Flags added after the tree's own.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
+Target = Annotated[str, Option("--target", help="How the code is built and run.")]
+Testbed = Annotated[
+    str | None, Option("--testbed", help="The testbed's name. Default: machine and target.")
+]
+Full = Annotated[bool, Option("--full", help="100 records, more operands, and sanitizers.")]
+ConstantTime = Annotated[bool, Option("--constant-time", help="Check for timing leaks too.")]
+Reuse = Annotated[
+    bool, Option("--reuse", help="Skip checks that the same program has passed here before.")
+]

@@ -1,0 +1,1 @@
+"""Compiles and links impls, cached by content."""

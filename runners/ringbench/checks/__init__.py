@@ -1,0 +1,1 @@
+"""The checks. Each raises Failure, or returns a line on what it covered."""

@@ -1,0 +1,41 @@
+"""Batch key generation: every key of a batch is distinct and works."""
+
+from ringbench.process import Failure
+from ringbench.program import Program
+from ringbench.script import Script
+from ringbench.workload import BATCH, Workload
+
+# For p = 653 and 1277 most batches hold a g with no inverse, so a few reach the fallback.
+_BATCHES = {False: 1, True: 4}
+
+
+def check_batch(program: Program, full: bool, slowness: float = 1) -> str:
+    impl = program.implementation
+    script = Script()
+    work = Workload(script, impl)
+    batch = work.taped(BATCH, _BATCHES[full])
+    public_keys, secret_keys, scratch = batch.buffers
+    encaps, decaps = (work.taped(name).number for name in ("encaps", "decaps"))
+    keys = public_keys.length // impl.sizes.pk
+    statuses, trips = [], []
+    for seed in range(batch.seeds):
+        script.fill(scratch, seed)
+        statuses.append(script.call(batch.number, seed))
+        for key in range(keys):
+            pk = public_keys.part(key * impl.sizes.pk, impl.sizes.pk)
+            script.copy(work.pk, pk)
+            script.copy(work.sk, secret_keys.part(key * impl.sizes.sk, impl.sizes.sk))
+            script.call(encaps)
+            sent = script.read(work.ss)
+            script.fill(work.ss, 0)
+            script.call(decaps)
+            trips.append((script.read(pk), sent, script.read(work.ss)))
+    program.run(script, 5 * slowness)
+    if any(status.outcome.status for status in statuses):
+        raise Failure("batch key generation returned an error")
+    for number, (_, sent, received) in enumerate(trips):
+        if sent.data != received.data:
+            raise Failure(f"key {number % keys} of batch {number // keys} does not decapsulate")
+    if len({pk.data for pk, _, _ in trips}) < len(trips):
+        raise Failure("two keys are equal")
+    return f"{len(trips)} keys"

@@ -1,0 +1,23 @@
+import typer
+
+from ringbench import options
+from ringbench.selection import Selection
+from ringbench.session import Plan, run_command
+
+
+def command(
+    tree: options.Tree = None,
+    target: options.Targets = None,
+    scheme: options.Schemes = None,
+    impl: options.Impls = None,
+    op: options.Operations = None,
+    cc: options.Compiler = None,
+    cflags: options.CompilerFlags = "",
+    full: options.Full = False,
+    constant_time: options.ConstantTime = False,
+    reuse: options.Reuse = False,
+    as_json: options.Json = False,
+) -> None:
+    """Build and check, without measuring."""
+    plan = Plan(Selection.of(scheme, impl, op), full, constant_time, measure=False, reuse=reuse)
+    raise typer.Exit(run_command(tree, target, plan, cc, cflags, None, as_json))

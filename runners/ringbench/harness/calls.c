@@ -1,0 +1,113 @@
+/* Calls into the impl: plainly, between trace markers, or on a painted stack. */
+#include "harness.h"
+
+#define MAX_COPROCESSOR_WIDTHS 32
+#define STACK_PAINT 0xc5a3d29bu
+
+/* Longer declassified values are data, such as a public key; shorter ones steer control. */
+#define MAX_DECISION_BYTES 8
+
+/* Every ABI here passes integers and pointers alike and lets a callee ignore extra ones. Four fit
+ * in registers everywhere, so most calls put nothing on the stack. */
+typedef int (*short_entry)(uintptr_t, uintptr_t, uintptr_t, uintptr_t);
+typedef int (*long_entry)(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t,
+                          uintptr_t, uintptr_t);
+
+static struct {
+    int32_t status;
+    uint32_t bytes_drawn;
+    uint32_t decisions; /* a digest of the declassified values */
+    uint32_t widths;
+    struct {
+        uint32_t work, bits, count;
+    } coprocessor[MAX_COPROCESSOR_WIDTHS];
+} outcome;
+
+/* The tracer watches for these addresses. Distinct bodies keep the linker from merging them. */
+static volatile int marker;
+#define MARKER(name, value)                                                                        \
+    __attribute__((noinline)) void ringbench_trace_##name(void) {                                  \
+        marker = value;                                                                            \
+    }
+MARKER(begin, 1)
+MARKER(end, 2)
+MARKER(pause, 3)
+MARKER(resume, 4)
+
+static inline __attribute__((always_inline)) int ringbench_enter(const struct call *call) {
+    const uintptr_t *a = call->arguments;
+    if (a[4] | a[5] | a[6] | a[7])
+        return ((long_entry)call->entry)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+    return ((short_entry)call->entry)(a[0], a[1], a[2], a[3]);
+}
+
+static void ringbench_rewind(const struct call *call, uint32_t seed) {
+    ringbench_use_tape(call->tapes ? call->tapes + seed * call->tape_bytes : NULL,
+                       call->tape_bytes);
+}
+
+__attribute__((noinline)) int ringbench_invoke(const struct call *call, uint32_t seed) {
+    ringbench_rewind(call, seed);
+    volatile int status = ringbench_enter(call); /* no tail call: checkers look for this frame */
+    return status;
+}
+
+void ringbench_call_and_reply(const struct call *call, uint32_t seed, int traced) {
+    outcome.decisions = outcome.widths = ringbench_bytes_drawn = 0;
+    if (traced)
+        ringbench_trace_begin();
+    outcome.status = ringbench_invoke(call, seed);
+    if (traced)
+        ringbench_trace_end();
+    outcome.bytes_drawn = ringbench_bytes_drawn;
+    ringbench_taint(&outcome, sizeof outcome, 0);
+    ringbench_reply(&outcome, sizeof(uint32_t) * (4 + 3 * outcome.widths));
+}
+
+void ringbench_declassify(void *data, size_t length) {
+    ringbench_taint(data, length, 0);
+    for (size_t i = 0; length <= MAX_DECISION_BYTES && i < length; i++)
+        outcome.decisions = outcome.decisions * 1000003u + ((const uint8_t *)data)[i] + 1;
+}
+
+void ringbench_coprocessor_begin(unsigned work, unsigned bits) {
+    uint32_t i = 0;
+    ringbench_trace_pause();
+    while (i < outcome.widths &&
+           (outcome.coprocessor[i].work != work || outcome.coprocessor[i].bits != bits))
+        i++;
+    if (i == MAX_COPROCESSOR_WIDTHS)
+        ringbench_fail("more than 32 kinds of co-processor operation");
+    if (i == outcome.widths) {
+        outcome.widths++;
+        outcome.coprocessor[i].work = work;
+        outcome.coprocessor[i].bits = bits;
+        outcome.coprocessor[i].count = 0;
+    }
+    outcome.coprocessor[i].count++;
+}
+
+static inline __attribute__((always_inline)) uintptr_t ringbench_stack_pointer(void) {
+    uintptr_t pointer;
+#if defined(__x86_64__)
+    __asm__ volatile("mov %%rsp, %0" : "=r"(pointer));
+#elif defined(__riscv)
+    __asm__ volatile("mv %0, sp" : "=r"(pointer));
+#else
+    __asm__ volatile("mov %0, sp" : "=r"(pointer));
+#endif
+    return pointer;
+}
+
+__attribute__((noinline)) uint32_t ringbench_stack_used(const struct call *call,
+                                                        uint32_t paint_bytes) {
+    ringbench_rewind(call, 0);
+    volatile uint32_t *top = (volatile uint32_t *)ringbench_stack_pointer();
+    volatile uint32_t *deepest = top - paint_bytes / sizeof *top;
+    for (volatile uint32_t *word = top; word > deepest;)
+        *--word = STACK_PAINT;
+    ringbench_enter(call);
+    while (deepest < top && *deepest == STACK_PAINT)
+        deepest++;
+    return (uint32_t)(top - deepest) * sizeof *top;
+}

@@ -1,0 +1,252 @@
+/* A QEMU plugin that records what runs between the harness's trace markers.
+ *
+ * Arguments: out=FILE; map=FILE, whose lines are "<role> <hex address>"; memory=on; chunk=N.
+ * Each traced call writes these lines, with addresses and digests in hexadecimal:
+ *   B id address...     a block's instructions, the first time that it runs
+ *   E from to count     how often one block followed another; 0 is the start
+ *   M address a b       misaligned accesses: off by half a word, and words at odd addresses
+ *   H digest            of each chunk of the stream of blocks and data addresses
+ *   V address value     chunk N's events: a data address, or 0 on entering a block
+ *   .                   the end of the call
+ */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Distributions ship no qemu-plugin.h. These declarations hold from API version 1 to 5. */
+struct qemu_plugin_tb;
+struct qemu_plugin_insn;
+enum { NO_REGISTERS = 0, READS_AND_WRITES = 3 };
+void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id,
+                                           void (*)(uint64_t, struct qemu_plugin_tb *));
+void qemu_plugin_register_vcpu_tb_exec_cb(struct qemu_plugin_tb *, void (*)(unsigned, void *),
+                                          int flags, void *data);
+void qemu_plugin_register_vcpu_mem_cb(struct qemu_plugin_insn *,
+                                      void (*)(unsigned, uint32_t, uint64_t, void *), int flags,
+                                      int accesses, void *data);
+size_t qemu_plugin_tb_n_insns(const struct qemu_plugin_tb *);
+struct qemu_plugin_insn *qemu_plugin_tb_get_insn(const struct qemu_plugin_tb *, size_t index);
+uint64_t qemu_plugin_insn_vaddr(const struct qemu_plugin_insn *);
+size_t qemu_plugin_insn_size(const struct qemu_plugin_insn *);
+unsigned qemu_plugin_mem_size_shift(uint32_t access);
+
+#ifndef API_VERSION
+#define API_VERSION 1
+#endif
+int qemu_plugin_version = API_VERSION;
+
+#define CHUNK_EVENTS 16384
+#define MAX_DEPTH 256
+
+enum role { PLAIN, BEGIN = 'b', END = 'e', PAUSE = 'p', RESUME = 'r', ENTRY = 'f', ALLOWED = 'a' };
+
+struct instruction {
+    uint64_t address, half_misaligned, odd_words;
+};
+
+struct edge {
+    struct block *from;
+    uint64_t count;
+    struct edge *next;
+};
+
+struct block {
+    struct block *next;
+    struct edge *arrivals;
+    uint64_t end;
+    size_t id, length;
+    enum role role;
+    int described;
+    struct instruction instructions[];
+};
+
+static struct landmark {
+    uint64_t address;
+    enum role role;
+} *landmarks;
+static size_t landmark_count;
+
+static FILE *out;
+static int watch_memory, any_allowed, tracing, paused;
+static struct block start_block, *blocks, *previous;
+static uint64_t events, digest, shown_chunk = UINT64_MAX;
+
+/* Return addresses, kept to know when an allowed function and all it calls have finished. */
+static uint64_t returns[MAX_DEPTH];
+static size_t depth, allowed_depth;
+
+static void *allocate(size_t bytes) {
+    void *memory = calloc(1, bytes);
+    if (!memory)
+        abort();
+    return memory;
+}
+
+static void record(uint64_t address, uint64_t value) {
+    if (events / CHUNK_EVENTS == shown_chunk)
+        fprintf(out, "V %" PRIx64 " %" PRIx64 "\n", address, value);
+    digest = (digest ^ digest >> 29 ^ address ^ value << 24 ^ value >> 40) * 0x9e3779b97f4a7c15u;
+    if (++events % CHUNK_EVENTS == 0)
+        fprintf(out, "H %" PRIx64 "\n", digest);
+}
+
+static void report_block(struct block *block) {
+    int ran = 0;
+    for (struct edge *edge = block->arrivals; edge; edge = edge->next) {
+        if (edge->count)
+            fprintf(out, "E %zu %zu %" PRIu64 "\n", edge->from->id, block->id, edge->count);
+        ran |= edge->count != 0;
+        edge->count = 0;
+    }
+    if (ran && !block->described) {
+        block->described = 1;
+        fprintf(out, "B %zu", block->id);
+        for (size_t i = 0; i < block->length; i++)
+            fprintf(out, " %" PRIx64, block->instructions[i].address);
+        fputc('\n', out);
+    }
+    for (struct instruction *i = block->instructions; i < block->instructions + block->length;
+         i++) {
+        if (i->half_misaligned | i->odd_words)
+            fprintf(out, "M %" PRIx64 " %" PRIu64 " %" PRIu64 "\n", i->address, i->half_misaligned,
+                    i->odd_words);
+        i->half_misaligned = i->odd_words = 0;
+    }
+}
+
+static void on_marker(unsigned cpu, void *data) {
+    enum role role = ((struct block *)data)->role;
+    (void)cpu;
+    paused = role == PAUSE;
+    if (role == BEGIN) {
+        tracing = 1;
+        events = digest = depth = allowed_depth = 0;
+        previous = &start_block;
+    } else if (role == END) {
+        tracing = 0;
+        for (struct block *block = blocks; block; block = block->next)
+            report_block(block);
+        fprintf(out, "H %" PRIx64 "\n.\n", digest);
+        fflush(out);
+    }
+}
+
+/* A tail call pushes an address that is never returned to; it goes when an outer one is. */
+static void follow_calls(const struct block *block) {
+    static uint64_t previous_end;
+    uint64_t address = block->instructions[0].address;
+    if (block->role == PLAIN) {
+        for (size_t i = depth; i > 0; i--)
+            if (returns[i - 1] == address) {
+                depth = i - 1;
+                break;
+            }
+        if (depth < allowed_depth)
+            allowed_depth = 0;
+    } else if (depth < MAX_DEPTH && (!depth || returns[depth - 1] != previous_end)) {
+        returns[depth++] = previous_end;
+        if (block->role == ALLOWED && !allowed_depth)
+            allowed_depth = depth;
+    }
+    previous_end = block->end;
+}
+
+static void on_block(unsigned cpu, void *data) {
+    struct block *block = data;
+    (void)cpu;
+    if (!tracing || paused)
+        return;
+    if (any_allowed)
+        follow_calls(block);
+    if (allowed_depth)
+        return;
+    struct edge *edge = block->arrivals;
+    while (edge && edge->from != previous)
+        edge = edge->next;
+    if (!edge) {
+        edge = allocate(sizeof *edge);
+        *edge = (struct edge){previous, 0, block->arrivals};
+        block->arrivals = edge;
+    }
+    edge->count++;
+    previous = block;
+    if (watch_memory)
+        record(block->instructions[0].address, 0);
+}
+
+static void on_access(unsigned cpu, uint32_t access, uint64_t address, void *data) {
+    struct instruction *instruction = data;
+    (void)cpu;
+    if (!tracing || paused || allowed_depth)
+        return;
+    record(instruction->address, address);
+    if (address & 3) {
+        unsigned shift = qemu_plugin_mem_size_shift(access);
+        instruction->odd_words += shift == 2 && address & 1;
+        instruction->half_misaligned += shift == 2 ? !(address & 1) : shift == 1 && address & 1;
+    }
+}
+
+static int by_address(const void *a, const void *b) {
+    uint64_t x = ((const struct landmark *)a)->address, y = ((const struct landmark *)b)->address;
+    return (x > y) - (x < y);
+}
+
+static void on_translation(uint64_t id, struct qemu_plugin_tb *translated) {
+    size_t length = qemu_plugin_tb_n_insns(translated);
+    struct block *block = allocate(sizeof *block + length * sizeof *block->instructions);
+    (void)id;
+    *block = (struct block){.next = blocks, .id = blocks ? blocks->id + 1 : 1, .length = length};
+    blocks = block;
+    for (size_t i = 0; i < length; i++) {
+        struct qemu_plugin_insn *instruction = qemu_plugin_tb_get_insn(translated, i);
+        block->instructions[i].address = qemu_plugin_insn_vaddr(instruction);
+        block->end = block->instructions[i].address + qemu_plugin_insn_size(instruction);
+        if (watch_memory)
+            qemu_plugin_register_vcpu_mem_cb(instruction, on_access, NO_REGISTERS, READS_AND_WRITES,
+                                             &block->instructions[i]);
+    }
+    struct landmark key = {block->instructions[0].address, PLAIN};
+    const struct landmark *found = bsearch(&key, landmarks, landmark_count, sizeof key, by_address);
+    block->role = found ? found->role : PLAIN;
+    int is_marker = block->role != PLAIN && block->role != ENTRY && block->role != ALLOWED;
+    qemu_plugin_register_vcpu_tb_exec_cb(translated, is_marker ? on_marker : on_block, NO_REGISTERS,
+                                         block);
+}
+
+static int read_map(const char *path) {
+    FILE *file = fopen(path, "r");
+    char role;
+    uint64_t address;
+    if (!file)
+        return 0;
+    while (fscanf(file, " %c %" SCNx64, &role, &address) == 2) {
+        landmarks = realloc(landmarks, ++landmark_count * sizeof *landmarks);
+        if (!landmarks)
+            abort();
+        landmarks[landmark_count - 1] = (struct landmark){address, (enum role)role};
+        any_allowed |= role == ALLOWED;
+    }
+    fclose(file);
+    qsort(landmarks, landmark_count, sizeof *landmarks, by_address);
+    return 1;
+}
+
+int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv) {
+    (void)info;
+    for (int i = 0; i < argc; i++) {
+        if (!strncmp(argv[i], "out=", 4))
+            out = fopen(argv[i] + 4, "w");
+        else if (!strncmp(argv[i], "map=", 4) && !read_map(argv[i] + 4))
+            return 1;
+        else if (!strncmp(argv[i], "chunk=", 6))
+            shown_chunk = strtoull(argv[i] + 6, NULL, 10);
+        else if (!strcmp(argv[i], "memory=on"))
+            watch_memory = 1;
+    }
+    if (!out)
+        return 1;
+    qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
+    return 0;
+}

@@ -1,0 +1,158 @@
+"""What a target does: link, run, measure and check for leaks."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar
+
+from ringbench import cache, process, workload
+from ringbench.building.glue import glue_source
+from ringbench.building.toolchain import Toolchain, compiler_version, harness_version, split_words
+from ringbench.errors import InputError, TargetUnavailable
+from ringbench.model import UNITS, Profile, Provenance, Spread
+from ringbench.process import Failure
+from ringbench.program import Program
+from ringbench.script import Script
+from ringbench.trees.implementation import Implementation
+from ringbench.workload import Workload
+
+CORE_SOURCES = ("commands.c", "calls.c", "random.c")
+DEFAULT_SECONDS = 120.0
+_PAINT_BYTES = (1 << 20, 40 << 20)
+
+
+@dataclass(frozen=True)
+class Figure:
+    metric: str
+    value: float
+    provenance: Provenance
+    spread: Spread | None = None
+    note: str | None = None
+
+    @property
+    def unit(self) -> str:
+        return UNITS.get(self.metric, "operations")
+
+
+def time_limit() -> float:
+    """Seconds after which one run of an impl counts as hung."""
+    text = os.environ.get("RINGBENCH_TIMEOUT", str(DEFAULT_SECONDS))
+    try:
+        if (seconds := float(text)) > 0:
+            return seconds
+    except ValueError:
+        pass
+    raise InputError(f"RINGBENCH_TIMEOUT is {text!r}; give a positive number of seconds")
+
+
+class Target(ABC):
+    name: ClassVar[str]
+    isa: str
+    compiler: str
+    packages: ClassVar[str]  # Debian's and Ubuntu's
+    machine_flags: tuple[str, ...] = ()
+
+    def __init__(self, cc: str | None = None, cflags: str = "") -> None:
+        process.set_child_limits()
+        command = split_words(cc or "", "--cc") or (self.compiler,)
+        if not (version := compiler_version(command)):
+            raise self.missing(f"the compiler {command[0]} does not run")
+        if "clang" in version.lower() and not any(w.startswith("--target") for w in command):
+            command += self.clang_flags()
+        self.toolchain = Toolchain(
+            command, version, self.machine_flags, split_words(cflags, "--cflags")
+        )
+
+    def missing(self, what: str) -> TargetUnavailable:
+        return TargetUnavailable(
+            f"{self.name}: {what}. On Debian or Ubuntu: apt-get install {self.packages}"
+        )
+
+    def clang_flags(self) -> tuple[str, ...]:
+        """What makes a host's Clang compile for this target."""
+        return ()
+
+    @cached_property
+    def fingerprint(self) -> dict[str, str]:
+        return {
+            **self.describe_machine(),
+            "compiler": self.toolchain.version,
+            "flags": " ".join((*self.toolchain.machine_flags, *self.toolchain.extra_flags)),
+            "harness": f"{harness_version()}-{workload.VERSION}",
+        }
+
+    def skip_reason(self, impl: Implementation) -> str | None:
+        if impl.architectures and self.isa not in impl.architectures:
+            return f"it is written for {', '.join(impl.architectures)}, and this is {self.isa}"
+        if lacking := [name for name in impl.features if name not in self.features]:
+            return f"this processor lacks {', '.join(lacking)}"
+        return None
+
+    def self_test(self) -> str:
+        """Builds and runs the harness with no impl. Returns remarks, or raises."""
+        table = cache.text_file("void (*const ringbench_entries[1])(void);\n", ".c")
+        try:
+            path = self.link([self.toolchain.compile_harness(table)])
+        except Failure as failure:
+            raise self.missing(failure.detail) from failure
+        script = Script()
+        script.counter()
+        self.execute([path], script)
+        return ""
+
+    def runs(self, operation: str) -> bool:
+        return True
+
+    def assemble(self, impl: Implementation, objects: tuple[Path, ...]) -> Program:
+        text = glue_source(impl, tuple(filter(self.runs, impl.entries)))
+        glue = self.toolchain.compile_harness(cache.text_file(text, ".c"))
+        return Program(impl, self, objects, self.link((glue, *objects)))
+
+    def stack_bytes(self, program: Program, operation: str) -> int:
+        for paint in _PAINT_BYTES:
+            script = Script()
+            call = Workload(script, program.implementation).prepare(operation, seeds=1)
+            used = script.stack(call.number, paint)
+            program.run(script)
+            if used.word < paint // 2:
+                break
+        return used.word
+
+    @property
+    def timed_metric(self) -> str | None:
+        """The metric that is noisy here, and must be interleaved to be compared."""
+        return None
+
+    @property
+    def features(self) -> frozenset[str]:
+        return frozenset()
+
+    @abstractmethod
+    def describe_machine(self) -> dict[str, str]:
+        """This target's share of the fingerprint."""
+
+    @abstractmethod
+    def link(self, objects: Sequence[Path]) -> Path:
+        """Something that `execute` can run."""
+
+    @abstractmethod
+    def link_alone(self, objects: Sequence[Path], symbol: str) -> Path:
+        """Only what `symbol` reaches."""
+
+    @abstractmethod
+    def execute(self, programs: Sequence[Path], script: Script, slowness: float = 1) -> None:
+        """Fills in the script's replies, or raises Failure. `slowness` scales the time limit."""
+
+    @abstractmethod
+    def speed(self, program: Program, operation: str, timed: bool) -> list[Figure]:
+        """Without `timed`, only what repeats exactly."""
+
+    @abstractmethod
+    def check_constant_time(self, program: Program, full: bool) -> str:
+        """Says what it covered, or raises Failure or CheckUnavailable."""
+
+    def profile(self, program: Program, operation: str) -> Profile:
+        raise InputError(f"{self.name} cannot count instructions")

@@ -1,0 +1,127 @@
+"""This machine. Each impl is a shared library, so that one process can interleave several."""
+
+import dataclasses
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from ringbench import host, process, timing
+from ringbench.checks.valgrind import check_with_valgrind
+from ringbench.errors import CheckUnavailable, TargetUnavailable
+from ringbench.process import Failure
+from ringbench.program import Program
+from ringbench.script import Script
+from ringbench.targets import linking
+from ringbench.targets.base import CORE_SOURCES, Figure, Target, time_limit
+
+SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+COUNTER_HELPER = Path("/usr/local/libexec/ringbench-counters")
+
+
+class Native(Target):
+    name = "native"
+    isa = host.architecture()
+    compiler = "cc"
+    packages = "build-essential"
+    machine_flags = ("-fPIC",) if host.IS_MACOS else linking.HOSTED_FLAGS
+    is_macos = host.IS_MACOS
+
+    def __init__(self, cc: str | None = None, cflags: str = "") -> None:
+        if self.isa not in ("x86-64", "aarch64"):
+            raise TargetUnavailable(f"native: needs a 64-bit x86 or Arm system, not {self.isa}")
+        super().__init__(cc, cflags)
+        self.host = host.Host()
+
+    @cached_property
+    def harness(self) -> Path:
+        counter = "counter_macos.c" if self.is_macos else "counter_linux.c"
+        names = (*CORE_SOURCES, "timing.c", "hosted.c", counter)
+        objects = [self.toolchain.compile_harness(name, *self._harness_flags) for name in names]
+        return self.toolchain.link(objects, ("-rdynamic",) + (() if self.is_macos else ("-ldl",)))
+
+    @cached_property
+    def _harness_flags(self) -> tuple[str, ...]:
+        """Only impls are sanitized: the harness calls them through a generic pointer type."""
+        probe = [*self.toolchain.command, "-M", "-xc", "-"]
+        found = process.run(probe, stdin=b"#include <valgrind/memcheck.h>\n", seconds=120)
+        return ("-fno-sanitize=all", *(["-DRINGBENCH_VALGRIND"] * (found.status == 0)))
+
+    @cached_property
+    def counter(self) -> str:
+        script = Script()
+        name = script.counter()
+        try:
+            self.execute([], script)
+        except Failure as failure:
+            raise self.missing(f"the harness does not run ({failure.detail})") from failure
+        return name.data.decode()
+
+    @property
+    def timed_metric(self) -> str:
+        return self.counter.split(":")[0]
+
+    @cached_property
+    def features(self) -> frozenset[str]:
+        return self.host.features()
+
+    def describe_machine(self) -> dict[str, str]:
+        return {"cpu": self.host.cpu(), "counter": self.counter, **self.host.clock_setup()}
+
+    def sanitized(self) -> "Native":
+        """The same target under AddressSanitizer and UndefinedBehaviorSanitizer."""
+        twin = Native()
+        twin.toolchain = dataclasses.replace(
+            self.toolchain,
+            machine_flags=(*self.toolchain.machine_flags, *SANITIZERS),
+            extra_flags=(*self.toolchain.extra_flags, "-O1"),
+        )
+        try:
+            twin.execute([], Script())
+        except Failure as failure:
+            raise CheckUnavailable(f"the sanitizers do not run: {failure.detail}") from failure
+        return twin
+
+    def link(self, objects: Sequence[Path]) -> Path:
+        if self.is_macos:
+            flags = ("-shared", "-Wl,-undefined,dynamic_lookup")
+        else:
+            flags = ("-shared", "-Wl,-Bsymbolic,-z,noexecstack")
+        return self.toolchain.link(objects, flags, ".so")
+
+    def link_alone(self, objects: Sequence[Path], symbol: str) -> Path:
+        alone = linking.mach_o_alone if self.is_macos else linking.hosted_alone
+        return alone(self.toolchain, objects, symbol)
+
+    def execute(
+        self,
+        programs: Sequence[Path],
+        script: Script,
+        slowness: float = 1,
+        under: Sequence[str] = (),
+    ) -> None:
+        if self.is_macos and os.access(COUNTER_HELPER, os.X_OK):
+            under = (str(COUNTER_HELPER),)
+        finished = process.run(
+            [*under, self.harness, *programs],
+            stdin=script.encode(),
+            seconds=time_limit() * slowness,
+            env={"ASAN_OPTIONS": "detect_leaks=0"},
+        )
+        script.accept(finished.checked("the program"), finished.log)
+
+    def speed(self, program: Program, operation: str, timed: bool) -> list[Figure]:
+        if not timed:
+            return []
+        least, most = timing.LEAST_ROUNDS, timing.MOST_ROUNDS
+        rounds = timing.take_rounds([program], operation, least, most, self.host)
+        median, spread = timing.summarise(rounds.times[:, 0])
+        return [Figure(self.timed_metric, median, "measured", spread)]
+
+    def check_constant_time(self, program: Program, full: bool) -> str:
+        return check_with_valgrind(
+            program, lambda script, tool: self.execute([program.path], script, 10, tool)
+        )
+
+
+TARGETS = (Native,)

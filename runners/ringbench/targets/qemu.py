@@ -1,0 +1,189 @@
+"""Processors that QEMU's user mode stands in for. Counts are exact; there are no times."""
+
+import shutil
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar
+
+from ringbench import cortex_m4_model, host, process
+from ringbench.building.toolchain import HARNESS
+from ringbench.checks.traces import check_traces
+from ringbench.model import Profile
+from ringbench.program import Program
+from ringbench.script import Script
+from ringbench.targets import linking
+from ringbench.targets.base import CORE_SOURCES, Figure, Target, time_limit
+from ringbench.tracing.counts import Counted, count, profile_of
+from ringbench.tracing.tracers import Tracer, choose_tracer
+from ringbench.workload import BATCH
+
+CORTEX_M4_FLAGS = ("-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16")
+USER_MODE_SCRIPT = HARNESS / "user_mode.ld"
+_COPROCESSOR_WORK = ("mul", "add")
+
+
+class Qemu(Target):
+    emulator: ClassVar[str]
+    cpu: ClassVar[str]
+    harness_sources: ClassVar[tuple[str, ...]]
+    link_flags: ClassVar[tuple[str | Path, ...]]
+    needs_addresses: ClassVar[bool] = False
+
+    def __init__(self, cc: str | None = None, cflags: str = "") -> None:
+        super().__init__(cc, cflags)
+        found = shutil.which(self.emulator) or shutil.which(f"{self.emulator}-static")
+        if not found:
+            raise self.missing(f"{self.emulator} is not installed")
+        self.command = (found, "-cpu", self.cpu)
+
+    @cached_property
+    def tracer(self) -> Tracer:
+        return choose_tracer(self.command)
+
+    def describe_machine(self) -> dict[str, str]:
+        return {"cpu": f"QEMU {self.cpu}", "counter": "instructions", "qemu": self.tracer.version}
+
+    def self_test(self) -> str:
+        super().self_test()
+        slow = "no plugin support: counts are slower, with no constant-time check or cycle model"
+        return "" if self.tracer.sees_addresses else slow
+
+    @cached_property
+    def _harness(self) -> list[Path]:
+        names = (*CORE_SOURCES, "no_counter.c", *self.harness_sources)
+        return [self.toolchain.compile_harness(name, "-DRINGBENCH_STATIC") for name in names]
+
+    def link(self, objects: Sequence[Path]) -> Path:
+        flags = (*self.link_flags, linking.GC_SECTIONS)
+        return self.toolchain.link([*self._harness, *objects], flags)
+
+    def execute(self, programs: Sequence[Path], script: Script, slowness: float = 1) -> None:
+        command = [*self.command, programs[0]]
+        finished = process.run(command, stdin=script.encode(), seconds=time_limit() * slowness)
+        script.accept(finished.checked("the program"), finished.log)
+
+    def count(self, program: Program, operation: str) -> Counted:
+        with_addresses = self.needs_addresses and self.tracer.sees_addresses
+        return count(self.tracer, program, operation, with_addresses, 5 * time_limit())
+
+    def speed(self, program: Program, operation: str, timed: bool) -> list[Figure]:
+        return self.figures(program, self.count(program, operation))
+
+    def figures(self, program: Program, counted: Counted) -> list[Figure]:
+        return [Figure("instructions", counted.instructions, "counted")]
+
+    def check_constant_time(self, program: Program, full: bool) -> str:
+        return check_traces(self.tracer, program, full, 10 * time_limit())
+
+    def profile(self, program: Program, operation: str) -> Profile:
+        return profile_of(program, operation, self.count(program, operation))
+
+
+class _Linux(Qemu):
+    machine_flags = linking.HOSTED_FLAGS
+    harness_sources = ("hosted.c",)
+    link_flags = ("-static", "-Wl,-z,noexecstack")
+    triple: ClassVar[str]
+
+    def __init__(self, cc: str | None = None, cflags: str = "") -> None:
+        is_own = host.architecture() == self.isa and not host.IS_MACOS
+        self.compiler = "cc" if is_own else f"{self.triple}-gcc"
+        super().__init__(cc, cflags)
+
+    def clang_flags(self) -> tuple[str, ...]:
+        return () if self.compiler == "cc" else (f"--target={self.triple}",)
+
+    def link_alone(self, objects: Sequence[Path], symbol: str) -> Path:
+        return linking.hosted_alone(self.toolchain, objects, symbol)
+
+
+class QemuX86(_Linux):
+    name = "qemu-x86-64"
+    isa = "x86-64"
+    triple = "x86_64-linux-gnu"
+    packages = "qemu-user gcc-x86-64-linux-gnu libc6-dev-amd64-cross"
+    emulator = "qemu-x86_64"
+    # Without the system features that user mode would warn about on every start.
+    cpu = "Haswell-v4,-pcid,-x2apic,-tsc-deadline,-invpcid,-spec-ctrl"
+
+    @property
+    def features(self) -> frozenset[str]:
+        names = "sse2 ssse3 sse4_1 sse4_2 avx avx2 bmi1 bmi2 popcnt aes pclmulqdq fma movbe abm"
+        return frozenset(names.split())
+
+
+class QemuAarch64(_Linux):
+    name = "qemu-aarch64"
+    isa = "aarch64"
+    triple = "aarch64-linux-gnu"
+    packages = "qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
+    emulator = "qemu-aarch64"
+    cpu = "cortex-a72"
+
+    @property
+    def features(self) -> frozenset[str]:
+        return frozenset(("fp", "asimd", "crc32"))  # a Pi 4's: no cryptographic extensions
+
+
+class _Microcontroller(Qemu):
+    harness_sources = ("freestanding.c", "syscalls.c")
+    link_flags = ("-nostartfiles", "-T", USER_MODE_SCRIPT)
+
+    def runs(self, operation: str) -> bool:
+        return operation != BATCH  # 32 key pairs outgrow these chips' RAM
+
+    def link_alone(self, objects: Sequence[Path], symbol: str) -> Path:
+        return linking.freestanding_alone(self.toolchain, objects, symbol, USER_MODE_SCRIPT)
+
+
+class QemuCortexM4(_Microcontroller):
+    name = "qemu-cortex-m4"
+    isa = "armv7e-m"
+    compiler = "arm-none-eabi-gcc"
+    packages = "qemu-user gcc-arm-none-eabi libnewlib-arm-none-eabi"
+    machine_flags = CORTEX_M4_FLAGS
+    emulator = "qemu-arm"
+    cpu = "max"  # user mode aborts with cortex-m4 in QEMU 7.2; the compiler keeps to its subset
+    needs_addresses = True
+
+    def describe_machine(self) -> dict[str, str]:
+        return super().describe_machine() | {"timing-model": cortex_m4_model.VERSION}
+
+    def figures(self, program: Program, counted: Counted) -> list[Figure]:
+        figures = super().figures(program, counted)
+        if self.tracer.sees_addresses:  # the model prices misaligned accesses
+            cycles = counted.mean(_model_cycles(program, counted))
+            note = cortex_m4_model.ERROR_NOTE
+            figures.append(Figure("model-cycles", cycles, "estimated", note=note))
+        return figures
+
+    def profile(self, program: Program, operation: str) -> Profile:
+        counted = self.count(program, operation)
+        cycles = _model_cycles(program, counted) if self.tracer.sees_addresses else None
+        return profile_of(program, operation, counted, cycles)
+
+
+def _model_cycles(program: Program, counted: Counted) -> dict[int, int]:
+    trace = counted.trace
+    cycles = cortex_m4_model.cycles_by_address(program.binary.read, trace.steps(), trace.misaligned)
+    return {address: cycles[address] for address in counted.by_address}
+
+
+class QemuRv32(_Microcontroller):
+    name = "qemu-rv32"
+    isa = "rv32imc"
+    compiler = "riscv64-unknown-elf-gcc"
+    packages = "qemu-user gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf"
+    machine_flags = ("-march=rv32imc", "-mabi=ilp32", "--specs=picolibc.specs")
+    emulator = "qemu-riscv32"
+    cpu = "lowrisc-ibex"
+
+    def figures(self, program: Program, counted: Counted) -> list[Figure]:
+        return super().figures(program, counted) + [
+            Figure(f"coprocessor-{_COPROCESSOR_WORK[work]}-{bits}", total, "counted")
+            for (work, bits), total in sorted(counted.coprocessor.items())
+        ]
+
+
+TARGETS = (QemuX86, QemuAarch64, QemuCortexM4, QemuRv32)

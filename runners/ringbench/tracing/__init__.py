@@ -1,0 +1,1 @@
+"""What runs under QEMU: the tracers and what follows from a trace."""

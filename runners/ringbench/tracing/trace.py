@@ -1,0 +1,46 @@
+"""What a tracer saw of a call."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+START = 0
+
+
+@dataclass
+class Trace:
+    blocks: dict[int, tuple[int, ...]]  # instruction addresses by block; shared within a run
+    edges: Counter[tuple[int, int]] = field(default_factory=Counter)
+    misaligned: dict[int, tuple[int, int]] = field(default_factory=dict)
+    digests: list[int] = field(default_factory=list)
+    events: list[tuple[int, int]] = field(default_factory=list)
+
+    def add(self, other: "Trace") -> None:
+        self.edges.update(other.edges)
+        for address, (halves, odd) in other.misaligned.items():
+            before = self.misaligned.get(address, (0, 0))
+            self.misaligned[address] = (before[0] + halves, before[1] + odd)
+
+    def _block_counts(self) -> Counter[int]:
+        counts: Counter[int] = Counter()
+        for (_, block), times in self.edges.items():
+            counts[block] += times
+        return counts
+
+    def executed(self) -> Counter[int]:
+        """How often each instruction ran."""
+        counts: Counter[int] = Counter()
+        for block, times in self._block_counts().items():
+            for address in self.blocks[block]:
+                counts[address] += times
+        return counts
+
+    def steps(self) -> Counter[tuple[int, int]]:
+        """How often one instruction ran right after another."""
+        steps: Counter[tuple[int, int]] = Counter()
+        for (before, block), times in self.edges.items():
+            steps[self.blocks[before][-1] if before != START else 0, self.blocks[block][0]] += times
+        for block, times in self._block_counts().items():
+            for pair in pairwise(self.blocks[block]):
+                steps[pair] += times
+        return steps
