@@ -1,5 +1,6 @@
 """`ringbench import`: other tools' results into a server."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -8,9 +9,9 @@ from rich.table import Column, Table
 from rich.text import Text
 from typer import Argument, Option
 
-from ringbench import options
+from ringbench import client, options
 from ringbench.errors import InputError
-from ringbench.formats.figure import ImportedFile
+from ringbench.formats.figure import ImportedFile, ImportReport
 from ringbench.formats.importing import parse_unit_flags, read_results
 from ringbench.formats.numbers import DecimalMark
 from ringbench.formats.parsers import PARSERS
@@ -37,6 +38,9 @@ def command(
     decimal: Annotated[
         DecimalMark | None, Option(help="The decimal mark, where the file leaves it open.")
     ] = None,
+    server: client.Server = client.DEFAULT_SERVER,
+    token: client.Token = None,
+    project: client.Project = "kernels",
     as_json: options.Json = False,
 ) -> None:
     """Import results from pqm4, liboqs, Google Benchmark, Bencher, CSV and others."""
@@ -46,8 +50,22 @@ def command(
         imported = read_results(data, hints)
     except FormatError as error:
         raise InputError(f"{file}: {error}") from error
+    if not dry_run:
+        flags = {"format": imported.format, "testbed": testbed, "impl": impl, "commit": commit}
+        params = {**flags, "decimal": decimal, "unit": unit}
+        answer = client.Client(server, token).post(
+            client.project_path(project, "/imports"),
+            params={name: value for name, value in params.items() if value},
+            content=data,
+        )
+        imported = ImportReport.model_validate(answer)
     if as_json:
-        print(imported.model_dump_json(indent=2))
+        print(json.dumps(imported.model_dump(mode="json"), indent=2))
+    elif isinstance(imported, ImportReport):
+        known = len(imported.results) - imported.added
+        print(
+            f"read as {imported.format}: {imported.added:,} figures added, {known:,} known already"
+        )
     else:
         _preview(imported)
 

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ringbench.formats.escaping import escape_csv, escape_latex, escape_markdown
-from ringbench.formats.figure import Figure
+from ringbench.formats.figure import Figure, FigureFile
 from ringbench.formats.pivot import Pivot, pivot
-from ringbench.model import Model
 
 ExportFormat = Literal["csv", "json", "markdown", "latex"]
 
@@ -17,10 +16,6 @@ _CSV_COLUMNS = (
     *("scheme", "impl", "operation", "target", "testbed", "metric", "unit", "value"),
     *("provenance", "carried", "commit", "timestamp", "note"),
 )
-
-
-class ExportedFile(Model):
-    results: list[Figure]
 
 
 def to_csv(figures: Sequence[Figure]) -> str:
@@ -36,7 +31,7 @@ def to_csv(figures: Sequence[Figure]) -> str:
 
 
 def to_json(figures: Sequence[Figure]) -> str:
-    return ExportedFile(results=list(figures)).model_dump_json(indent=2) + "\n"
+    return FigureFile(results=list(figures)).model_dump_json(indent=2) + "\n"
 
 
 def to_markdown(figures: Sequence[Figure]) -> str:

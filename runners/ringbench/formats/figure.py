@@ -1,6 +1,9 @@
 """A result with its place in history, as files carry it in and out."""
 
+from collections.abc import Iterable, Mapping
 from datetime import datetime
+from fnmatch import fnmatchcase
+from typing import TypeVar
 
 from pydantic import Field
 
@@ -12,6 +15,10 @@ class Figure(Result):
     timestamp: datetime | None = None
 
 
+class FigureFile(Model):
+    results: list[Figure]
+
+
 class ImportedFigure(Figure):
     subject: str | None = Field(None, description="The first line of the commit's message.")
     source_value: float = Field(description="As the file has it, before conversion.")
@@ -21,3 +28,23 @@ class ImportedFigure(Figure):
 class ImportedFile(Model):
     format: str
     results: list[ImportedFigure]
+
+
+class ImportReport(ImportedFile):
+    added: int = Field(description="The rest of `results` were stored already.")
+
+
+_Figure = TypeVar("_Figure", bound=Figure)
+
+
+def matching(figures: Iterable[_Figure], globs: Mapping[str, list[str] | None]) -> list[_Figure]:
+    """The figures in which each named field matches one of its globs, if it has any."""
+    return [
+        figure
+        for figure in figures
+        if all(
+            any(fnmatchcase(getattr(figure, field), glob) for glob in patterns)
+            for field, patterns in globs.items()
+            if patterns
+        )
+    ]

@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from pydantic import ValidationError
+
 from ringbench.errors import InputError
-from ringbench.formats.figure import ImportedFigure, ImportedFile
+from ringbench.formats.figure import Figure, FigureFile, ImportedFigure, ImportedFile
 from ringbench.formats.parsers import PARSERS
 from ringbench.formats.source import Options, Reading, Source, error_at
 from ringbench.formats.table import column_key
@@ -44,6 +46,14 @@ def read_results(data: bytes, options: Options | None = None) -> ImportedFile:
     if not figures:
         raise FormatError(f"read as {name}, the file holds no figures")
     return ImportedFile(format=name, results=list(figures.values()))
+
+
+def read_figures(data: bytes) -> list[Figure]:
+    """For conversion to another format. Our own JSON keeps its provenance, as nothing is stored."""
+    try:
+        return FigureFile.model_validate_json(decode(data)).results
+    except ValidationError:
+        return list(read_results(data).results)
 
 
 def parse_unit_flags(flags: Iterable[str]) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""The papers' own figures, to set beside measured ones."""
