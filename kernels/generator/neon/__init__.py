@@ -1,0 +1,1 @@
+"""Generators of Armv8.0-A assembly."""

@@ -1,0 +1,1 @@
+"""A small assembler back end: values, scheduling, register allocation and routines."""
