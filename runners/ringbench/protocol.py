@@ -6,6 +6,8 @@ from pydantic import ConfigDict, Field
 
 from ringbench.model import MAX_LOG_CHARACTERS, Model, RunReport, Testbed
 
+MAX_ERROR_CHARACTERS = 2000
+
 JobKind = Literal["measure", "compare"]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$")]
 Sha = Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
@@ -67,6 +69,6 @@ class Outcome(Model):
     """`failed` is final, `interrupted` costs an attempt, and `paused` costs none."""
 
     status: Literal["done", "failed", "interrupted", "paused"]
-    error: str = Field("", max_length=2000)
+    error: str = Field("", max_length=MAX_ERROR_CHARACTERS)
     log: Log = ""
     report: dict[str, Any] | None = Field(None, description="What `compare --json` printed.")

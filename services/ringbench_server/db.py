@@ -6,12 +6,13 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated, Any, ClassVar
 
-from sqlalchemy import ARRAY, DateTime, Engine, MetaData, Text, create_engine, func, make_url
+from sqlalchemy import ARRAY, DateTime, Engine, MetaData, Row, Text, create_engine, func, make_url
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import DeclarativeBase, Session, mapped_column
 
 from ringbench_server.settings import settings
 
+AnyRow = Row[*tuple[Any, ...]]
 Id = Annotated[int, mapped_column(primary_key=True)]
 Now = Annotated[datetime, mapped_column(server_default=func.now())]
 

@@ -6,9 +6,10 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Depends, Query
 from pydantic import BaseModel
-from sqlalchemy import Row, SQLColumnExpression, tuple_
+from sqlalchemy import SQLColumnExpression, tuple_
 from sqlalchemy.orm import Session
 
+from ringbench_server.db import AnyRow
 from ringbench_server.errors import Invalid
 
 Item = TypeVar("Item")
@@ -43,7 +44,7 @@ def fetch_page(
     paging: PageRequest,
     keys: Sequence[SQLColumnExpression[Any]],
     descending: bool = False,
-) -> tuple[Sequence[Row[Any]], str | None]:
+) -> tuple[Sequence[AnyRow], str | None]:
     """One page of a SELECT's rows, and the next cursor. `keys` are integers, unique together."""
     if after := paging.keys(len(keys)):
         position, bound = tuple_(*keys), tuple_(*after)

@@ -39,7 +39,7 @@ def _celery(*arguments: str) -> None:
     _start_logging()
     # With a receiver, Celery leaves logging as it is.
     signals.setup_logging.connect(lambda **_: None, weak=False)
-    celery.conf.broker_url = settings().broker_url
+    celery.conf.update(broker_url=settings().broker_url)
     celery.start(["--quiet", *arguments])
 
 

@@ -70,9 +70,15 @@ def leased_job(session: Session, token: Token, lease: str) -> Job:
     return job
 
 
+def _is_live(job: Job) -> bool:
+    """A lease that ran out, as in an outage, holds again until another runner takes the job."""
+    return job.state in ("running", "queued")
+
+
 def keep_alive(job: Job) -> None:
-    if job.state != "running":
+    if not _is_live(job):
         raise Conflict(f"the lease has ended: job {job.id} is {job.state}")
+    job.state = "running"
     _extend(job)
 
 
@@ -85,7 +91,7 @@ def must_give_way(session: Session, job: Job) -> bool:
 
 def end_lease(session: Session, job: Job, outcome: Outcome) -> None:
     """Repeating it changes nothing, so a runner can post again when an answer is lost."""
-    if job.state != "running":
+    if not _is_live(job):
         return
     job.log = outcome.log
     match outcome.status:
@@ -97,8 +103,10 @@ def end_lease(session: Session, job: Job, outcome: Outcome) -> None:
         case "failed":
             finish(session, job, "failed", outcome.error)
         case "interrupted":
+            job.lease = None
             retry_or_fail(session, job, outcome.error)
         case "paused":
+            job.lease = None
             pause(job)
 
 

@@ -32,6 +32,8 @@ def store_part(session: Session, job: Job, part: Part) -> None:
     if not fresh:
         return
     job.delivered = [*job.delivered, *sorted(fresh)]
+    # Only attempts that deliver nothing count against a job.
+    job.attempts = 1
     checks = [c for c in (*report.checks, *map(_as_check, report.skipped)) if _name(c) in fresh]
     wrong = {
         _name(check)

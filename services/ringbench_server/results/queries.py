@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import Query
-from sqlalchemy import ColumnElement, Row, SQLColumnExpression, and_, or_, select, true
+from sqlalchemy import ColumnElement, SQLColumnExpression, and_, or_, select, true
 from sqlalchemy.orm import Session
 
 from ringbench.model import Spread
 from ringbench_server.commits.models import Commit
+from ringbench_server.db import AnyRow
 from ringbench_server.fleet.models import Testbed
 from ringbench_server.projects.models import Project
 from ringbench_server.results.models import Case, Figure, Series
@@ -80,13 +81,13 @@ def select_results(project: Project, wanted: ResultFilter) -> Any:
     return query.join(Figure).outerjoin(Commit, Commit.id == Figure.commit_id)
 
 
-def as_result(row: Row[Any]) -> StoredResult:
+def as_result(row: AnyRow) -> StoredResult:
     fields = row._asdict()
     spread = None if row.samples is None else Spread.model_validate(fields)
     return StoredResult.model_validate(fields | {"spread": spread})
 
 
-def series_points(session: Session, series_id: int, limit: int) -> Sequence[Row[Any]]:
+def series_points(session: Session, series_id: int, limit: int) -> Sequence[AnyRow]:
     """The newest figures of a series in history, oldest first, as rows that fit `Point`."""
     query = select(
         *(Commit.sha.label("commit"), Commit.position, Commit.subject, Commit.committed_at),

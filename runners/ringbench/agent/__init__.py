@@ -1,0 +1,1 @@
+"""The agent: leases jobs from a server and runs them in a sandbox."""

@@ -1,0 +1,119 @@
+"""Does one leased job, by running `ringbench` commands on its checkout."""
+
+import glob
+import json
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from ringbench.agent.batches import Batch, Batches
+from ringbench.agent.child import ChildFailed, Finished
+from ringbench.errors import Exit
+from ringbench.model import Check, RunReport
+from ringbench.protocol import Lease, Outcome, Part
+from ringbench.selection import matches
+
+
+class _Listed(BaseModel):
+    scheme: str
+    impl: str
+    targets: list[str]
+
+
+class _Listing(BaseModel):
+    implementations: list[_Listed]
+
+
+def _flags(name: str, values: list[str]) -> list[str]:
+    # Joined by `=`, a value cannot pass for an option.
+    return [f"--{name}={value}" for value in values]
+
+
+@dataclass
+class Job:
+    lease: Lease
+    tree: Path
+    compiler_flags: tuple[str, ...]
+    run: Callable[[list[str]], Finished]
+
+    def compare(self) -> Outcome:
+        spec, revisions = self.lease.spec, [str(self.lease.base), self.lease.commit]
+        selectors = _flags("scheme", spec.schemes) + _flags("impl", spec.impls)
+        done = self.run(["compare", *revisions, "--exact-base", *self._common(), *selectors])
+        try:
+            report = json.loads(done.output)
+            return Outcome(status="done", report=report, log=done.log)
+        except (ValueError, RecursionError):
+            raise done.failure("the comparison") from None
+
+    def measure(self, earlier: Path, deliver: Callable[[Part, float], bool]) -> Outcome:
+        """`deliver` takes each part and the progress, and says whether to give way."""
+        impls = self._impls()
+        delivered = set(self.lease.done)
+        batches = Batches([impl for impl in impls if "/".join(impl) not in delivered])
+        while batches.waiting:
+            batch, started = batches.peek(), time.monotonic()
+            try:
+                report = self._measure_batch(batch, earlier)
+            except ChildFailed as failure:
+                if len(batch.impls) > 1:
+                    batches.shrink()
+                    continue
+                report = self._blame(batch, failure)
+            batches.complete(batch, time.monotonic() - started)
+            progress = 1 - len(batches.waiting) / len(impls)
+            if deliver(Part(covers=batch.covers, report=report), progress) and batches.waiting:
+                return Outcome(status="paused")
+        return Outcome(status="done")
+
+    def _common(self) -> list[str]:
+        lease = self.lease
+        return [
+            *("--json", f"--tree={self.tree}", f"--target={lease.target}"),
+            f"--testbed={lease.testbed}",
+            *_flags("op", lease.spec.operations),
+            *(["--full"] if lease.spec.full else []),
+            *self.compiler_flags,
+        ]
+
+    def _impls(self) -> list[tuple[str, str]]:
+        spec = self.lease.spec
+        done = self.run(["list", "--json", f"--tree={self.tree}"])
+        try:
+            listed = _Listing.model_validate_json(done.output).implementations
+        except ValidationError:
+            raise done.failure("listing the tree") from None
+        schemes, impls = tuple(spec.schemes), tuple(spec.impls)
+        wanted = [i for i in listed if matches(i.scheme, schemes) and matches(i.impl, impls)]
+        if not wanted:
+            raise ChildFailed("no impl of the tree matches the project's schemes and impls")
+        return [(i.scheme, i.impl) for i in wanted if self.lease.target in i.targets]
+
+    def _measure_batch(self, batch: Batch, earlier: Path) -> RunReport:
+        arguments = ["run", *self._common(), f"--carry={earlier}"]
+        arguments += _flags("scheme", [glob.escape(batch.scheme)])
+        arguments += _flags("impl", [glob.escape(impl) for impl in batch.impls])
+        if self.lease.spec.constant_time:
+            arguments.append("--constant-time")
+        done = self.run(arguments)
+        if done.status not in (Exit.FINE, Exit.FAILED):
+            raise done.failure("the run")
+        try:
+            return RunReport.model_validate_json(done.output)
+        except ValidationError:
+            raise done.failure("the run") from None
+
+    def _blame(self, batch: Batch, failure: ChildFailed) -> RunReport:
+        check = Check(
+            scheme=batch.scheme,
+            impl=batch.impls[0],
+            target=self.lease.target,
+            check="run",
+            status="fail",
+            detail=str(failure),
+            log=failure.log,
+        )
+        return RunReport(checks=[check])

@@ -1,0 +1,162 @@
+"""Confines a commit's code: no network, no token, no files but its own, and never root."""
+
+import logging
+import os
+import pwd
+import shutil
+import site
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from signal import SIGKILL
+from typing import Any
+
+import ringbench
+from ringbench.agent.config import AgentConfig, SandboxMode
+from ringbench.errors import InputError
+from ringbench.lifetime import tied_to_parent
+from ringbench.trees import bundled_path
+
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/sys")
+_ETC = ("alternatives", "ld.so.cache", "ld.so.conf", "ld.so.conf.d", "os-release", "localtime")
+_NAMESPACES = ("--unshare-net", "--unshare-pid", "--unshare-ipc", "--unshare-cgroup-try")
+_MACOS_PROFILE = "(version 1) (allow default) (deny network*)"
+_PACKAGE = Path(ringbench.__file__).resolve().parent
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Folders:
+    """All that a child may write is `scratch` and `cache`."""
+
+    inputs: Path
+    scratch: Path
+    cache: Path
+
+
+class Sandbox:
+    def __init__(self, config: AgentConfig, folders: Folders) -> None:
+        """Tries the sandbox out in `folders`."""
+        self._config = config
+        self._account = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
+        self.isolates = True
+        obstacle = self._obstacle(folders)
+        if obstacle and config.sandbox is SandboxMode.REQUIRED:
+            raise InputError(
+                f"the sandbox does not work here: {obstacle}. With --sandbox if-possible the "
+                "runner goes on without one, and refuses commits from forks"
+            )
+        if obstacle:
+            self.isolates = False
+            _log.warning("no sandbox (%s): commits can reach this user's files", obstacle)
+            if self._account and (cause := self._obstacle(folders)):
+                raise InputError(f"cannot run jobs as nobody ({cause}); no sandbox: {obstacle}")
+
+    def hand_over(self, folders: Folders) -> None:
+        """Makes the folders the child's. Call it before a child has run in `inputs`."""
+        for folder in (folders.inputs, folders.scratch, folders.cache):
+            folder.mkdir(parents=True, exist_ok=True)
+        if self._account:
+            for path in (
+                folders.scratch,
+                folders.cache,
+                folders.inputs,
+                *folders.inputs.rglob("*"),
+            ):
+                os.chown(path, self._account.pw_uid, self._account.pw_gid, follow_symlinks=False)
+
+    def spawn(
+        self, command: Sequence[str], folders: Folders, **streams: Any
+    ) -> subprocess.Popen[bytes]:
+        blocks = self._config.limits.file_mib * 2048
+        limited = ["/bin/sh", "-c", f'ulimit -c 0; ulimit -f {blocks}; exec "$@"', "sh", *command]
+        identity: dict[str, Any] = {}
+        if self.isolates and sys.platform == "linux":
+            limited = [*self._bubblewrap(folders), *limited]
+        else:
+            if self.isolates:
+                limited = ["/usr/bin/sandbox-exec", "-p", _MACOS_PROFILE, *limited]
+            if account := self._account:
+                identity = {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
+        return subprocess.Popen(
+            tied_to_parent(limited, SIGKILL),
+            stdin=subprocess.DEVNULL,
+            cwd=folders.scratch,
+            env=self._environment(folders),
+            start_new_session=True,
+            **identity,
+            **streams,
+        )
+
+    def _obstacle(self, folders: Folders) -> str | None:
+        if self.isolates and sys.platform == "linux" and not shutil.which("bwrap"):
+            return "bwrap is missing; install the package bubblewrap"
+        if self.isolates and sys.platform != "linux" and not self._account:
+            return "on this system only root can give a job a user of its own"
+        self.hand_over(folders)
+        trial = [sys.executable, "-c", "import ringbench, sys; open(sys.argv[1], 'w')"]
+        try:
+            child = self.spawn(
+                [*trial, str(folders.scratch / "trial")], folders, stderr=subprocess.PIPE
+            )
+        except OSError as error:
+            return str(error)
+        complaint = child.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2]
+        return (complaint or f"exit status {child.returncode}") if child.returncode else None
+
+    def _environment(self, folders: Folders) -> dict[str, str]:
+        return {
+            "PATH": os.environ.get("PATH", os.defpath),
+            "HOME": str(folders.scratch),
+            "TMPDIR": str(folders.scratch),
+            "LC_ALL": "C.UTF-8",
+            "PYTHONPATH": os.pathsep.join(map(str, (_PACKAGE.parent, *_user_packages()))),
+            "PYTHONSAFEPATH": "1",
+            "RINGBENCH_CACHE": str(folders.cache),
+            **self._config.environment,
+        }
+
+    def _bubblewrap(self, folders: Folders) -> list[str]:
+        command = ["bwrap", "--die-with-parent", "--new-session", *_NAMESPACES]
+        command += ["--proc", "/proc", "--dev", "/dev", "--bind", str(folders.scratch), "/tmp"]
+        visible = [*_installation(), *self._config.allowed]
+        for path in visible:
+            command += _mount("--dev-bind" if path.is_relative_to("/dev") else "--ro-bind", path)
+        for secret in sorted((self._config.data, *self._config.hidden), reverse=True):
+            if secret.exists() and any(secret.is_relative_to(path) for path in visible):
+                mask = ["--tmpfs"] if secret.is_dir() else ["--ro-bind", "/dev/null"]
+                command += [*mask, str(secret)]
+        command += _mount("--ro-bind", folders.inputs)
+        command += _mount("--bind", folders.scratch) + _mount("--bind", folders.cache)
+        command += ["--remount-ro", "/", "--chdir", str(folders.scratch), "--"]
+        if account := self._account:
+            ids = [f"--reuid={account.pw_uid}", f"--regid={account.pw_gid}", "--clear-groups"]
+            command += ["setpriv", *ids, "--inh-caps=-all", "--bounding-set=-all"]
+        return command
+
+
+def _user_packages() -> list[Path]:
+    return [Path(site.getusersitepackages())] if site.ENABLE_USER_SITE else []
+
+
+def _installation() -> list[Path]:
+    """The system's tools, Python and Ringbench."""
+    python = [Path(sys.prefix), Path(sys.base_prefix), *_user_packages()]
+    if home := getattr(sys, "_home", None):
+        # A virtual environment may reach its interpreter through a linked folder.
+        python.append(Path(home))
+    paths = [*map(Path, _SYSTEM), *(Path("/etc", name) for name in _ETC)]
+    for path in (*python, _PACKAGE, bundled_path()):
+        if not any(path.is_relative_to(bound) for bound in paths):
+            paths.append(path)
+    return paths
+
+
+def _mount(kind: str, path: Path) -> list[str]:
+    if not path.exists():
+        return []
+    # Left to bubblewrap, the folders on the way would be closed to all but their owner.
+    parents = [word for parent in path.parents[-2::-1] for word in ("--dir", str(parent))]
+    return [*parents, kind, str(path), str(path)]

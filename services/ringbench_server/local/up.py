@@ -1,0 +1,137 @@
+"""Starts, watches and stops the whole service on one machine."""
+
+import fcntl
+import os
+import shutil
+import signal
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from ringbench.errors import InputError
+from ringbench_server.commits.addresses import without_credentials
+from ringbench_server.db import engine
+from ringbench_server.local import roles
+from ringbench_server.local.bootstrap import prepare
+from ringbench_server.local.broker import Redis
+from ringbench_server.local.postgres import Postgres
+from ringbench_server.local.process import LOOPBACK, Process
+from ringbench_server.local.secret_files import write_private
+from ringbench_server.resources import DASHBOARD
+
+DATABASE = "ringbench"
+_MAX_RESTARTS_A_MINUTE = 3
+
+
+@dataclass(frozen=True)
+class Options:
+    data: Path
+    port: int
+    repository: str | None
+    project_settings: dict[str, object]
+    with_runner: bool
+
+
+def up(options: Options) -> None:
+    """Returns after Ctrl-C or SIGTERM, once everything has stopped."""
+    if not shutil.which("git"):
+        raise InputError("git is missing: install the package git")
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: stop.set())
+    with exclusive(options.data), ExitStack() as stack:
+        _require_free(options.port)
+        running = []
+        for process in _start(options):
+            stack.callback(process.stop)
+            process.launch()
+            running.append(process)
+            if stop.is_set():
+                return
+        _supervise(running, stop)
+        print("Stopping.", flush=True)
+
+
+@contextmanager
+def exclusive(data: Path) -> Iterator[None]:
+    try:
+        (data / "secrets").mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = (data / "lock").open("w")
+    except OSError as error:
+        raise InputError(f"cannot use {data} for data: {error.strerror}") from None
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"another `ringbench up` is using {data}") from None
+        yield
+
+
+def _require_free(port: int) -> None:
+    try:
+        socket.create_server((LOOPBACK, port)).close()
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise InputError(f"cannot listen on port {port}: {cause}. Choose another --port") from None
+
+
+def _start(options: Options) -> Iterator[Process]:
+    """Yields each process for the caller to launch, and waits where the next one needs it."""
+    data, url = options.data, f"http://{LOOPBACK}:{options.port}"
+    secrets = data / "secrets"
+    print(f"Starting Ringbench with its data in {data}", flush=True)
+    redis, postgres = Redis(data), Postgres(data)
+    yield from (redis, postgres)
+    postgres.wait_ready()
+    redis.wait_ready()
+    defaults = {"POLL_SECONDS": "3", "TICK_SECONDS": "2", "PUBLIC_URL": url}
+    for name, value in defaults.items():
+        os.environ.setdefault(f"RINGBENCH_{name}", value)
+    private = {
+        "RINGBENCH_DATABASE_URL": postgres.ensure_database(DATABASE),
+        "RINGBENCH_BROKER_URL": redis.url,
+        "RINGBENCH_MIRRORS": str(data / "mirrors"),
+    }
+    for name, value in private.items():
+        write_private(secrets / name.lower(), value)
+    os.environ.update(private)
+    admin_file, runner_file = secrets / "admin-token", secrets / "runner-token"
+    followed = prepare(
+        {"admin": admin_file, "runner": runner_file}, options.repository, options.project_settings
+    )
+    engine().dispose()
+    for name in private:
+        del os.environ[name]
+
+    api = roles.api(data, private, options.port)
+    yield from (api, roles.worker(data, private))
+    if options.with_runner:
+        token = runner_file.read_text()
+        flags = ["--sandbox=if-possible", "--idle-seconds=1", f"--hide={data}"]
+        yield roles.runner(data, url, token, "local", flags)
+    api.wait_ready()
+    missing = "" if DASHBOARD.is_dir() else " (API only: npm was missing at installation)"
+    print(f"  Dashboard    {url}{missing}")
+    print(f"  Following    {without_credentials(followed or 'no repository')}")
+    print(f"  Admin token  {admin_file}")
+    print(f"  Logs         {data / 'logs'}")
+    print("Ready. Ctrl-C stops it.", flush=True)
+
+
+def _supervise(processes: list[Process], stop: threading.Event) -> None:
+    restarts: list[tuple[str, float]] = []
+    while not stop.wait(1):
+        for process in processes:
+            if process.pid:
+                continue
+            restarts = [(name, at) for name, at in restarts if at > time.monotonic() - 60]
+            if sum(name == process.name for name, _ in restarts) >= _MAX_RESTARTS_A_MINUTE:
+                raise InputError(f"{process.name} keeps stopping:\n{process.log_tail()}")
+            print(f"{process.name} stopped, and starts again; see {process.log}", flush=True)
+            restarts.append((process.name, time.monotonic()))
+            process.kill()
+            process.launch()
