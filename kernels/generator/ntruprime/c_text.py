@@ -17,3 +17,8 @@ def header(name: str, defines: Mapping[str, int], *declarations: str) -> dict[st
     lines = [f"#ifndef {guard}", f"#define {guard}"]
     lines += [f"#define {macro} ({value})" for macro, value in defines.items()]
     return {name: "\n".join([*lines, *declarations, "#endif\n"])}
+
+
+def function(signature: str, statements: Iterable[str]) -> str:
+    body = "".join(f"    {statement}\n" for statement in statements)
+    return f"static inline void {signature} {{\n{body}}}"

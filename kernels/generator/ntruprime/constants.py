@@ -19,6 +19,11 @@ def centre_limit(q: int) -> int:
     return min(((1 << CENTRE_SHIFT - 1) - 1) // error, (1 << 15) - 1)
 
 
+def fold_limit(q: int) -> int:
+    """The size allowed to a full product's coefficients: fold.h centres sums of three."""
+    return centre_limit(q) // 3
+
+
 def field_defines(q: int) -> dict[str, int]:
     field = Field(q)
     reciprocal = round((1 << CENTRE_SHIFT) / q)
