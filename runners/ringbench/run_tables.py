@@ -64,6 +64,4 @@ def print_report(report: RunReport) -> None:
             who = ", ".join(names) if count <= _LISTED_SKIPS else f"{count} impls"
             console.print(f"skipped {who}: {reason}", soft_wrap=True)
     totals = Counter(check.status for check in report.checks)
-    console.print(
-        f"\nChecks: {totals['pass']} pass, {totals['fail']} fail, {totals['unavailable']} unavailable."
-    )
+    console.print("\nChecks: " + ", ".join(f"{totals[status]} {status}" for status in _STYLES))

@@ -29,6 +29,12 @@ class Command(IntEnum):
     COUNTER = 13
 
 
+class Tracing(IntEnum):
+    NONE = 0
+    COUNTED = 1
+    COMPARED = 2  # on a heap that is the same for every call
+
+
 @dataclass(frozen=True)
 class Span:
     buffer: int
@@ -139,8 +145,8 @@ class Script:
         self._calls += 1
         return self._calls - 1
 
-    def call(self, call: int, seed: int = 0, traced: bool = False) -> Reply:
-        return self._send(Command.CALL, call, seed, traced)
+    def call(self, call: int, seed: int = 0, tracing: Tracing = Tracing.NONE) -> Reply:
+        return self._send(Command.CALL, call, seed, tracing)
 
     def stack(self, call: int, paint_bytes: int) -> Reply:
         return self._send(Command.STACK, call, paint_bytes)

@@ -51,6 +51,10 @@ def run_session(
     return report
 
 
+def _workers(bench: Workbench) -> int:
+    return host.usable_cores() if bench.target.runs_in_parallel else 1
+
+
 def _check_all(
     bench: Workbench, impls: list[Implementation], plan: Plan, steps: Steps, report: RunReport
 ) -> list[Program]:
@@ -67,7 +71,7 @@ def _check_all(
         return built, checks
 
     correct = []
-    with ThreadPoolExecutor(host.usable_cores()) as pool:
+    with ThreadPoolExecutor(_workers(bench)) as pool:
         for built, checks in pool.map(one, impls):
             report.checks += checks
             if isinstance(built, Program) and is_correct(checks):
@@ -102,7 +106,7 @@ def _measure_all(
             advance(impl.label)
 
     # A clock needs the machine to itself; counts do not.
-    with ThreadPoolExecutor(1 if bench.timed_metric else host.usable_cores()) as pool:
+    with ThreadPoolExecutor(1 if bench.timed_metric else _workers(bench)) as pool:
         for outcome in pool.map(one, programs):
             if isinstance(outcome, Check):
                 report.checks.append(outcome)

@@ -122,7 +122,7 @@ class Workbench:
     def check(
         self, program: Program, full: bool = False, constant_time: bool = True
     ) -> list[Check]:
-        checks = []
+        checks: list[Check] = []
         for name, run in self._planned(program, full, constant_time):
             if name in ("sanitizers", CONSTANT_TIME) and any(c.status == "fail" for c in checks):
                 impl = program.implementation

@@ -14,7 +14,7 @@ VERSION = 1
 
 # Key generation may retry, and encapsulation may sample by rejection.
 _SEEDS = {"keypair": 4, "encaps": 4}
-_TAPE_BYTES = 16 << 10
+_TAPE_BYTES = 12 << 10  # fits a board; a longer draw wraps around
 _BATCH_TAPE_BYTES = 512 << 10
 
 Integers = NDArray[np.int64]

@@ -34,20 +34,22 @@ def _scan_text(text: bytes) -> _Scanned:
     )
 
 
-def closure_digest(source: Path, folders: tuple[Path, ...], flags: tuple[str, ...]) -> str:
-    """Conditions are ignored, so this may cover more files than the compiler reads.
+def closure(
+    source: Path, folders: tuple[Path, ...], flags: tuple[str, ...]
+) -> dict[Path, tuple[str, str]]:
+    """Each file with the name it is included by and its digest.
 
-    It does not depend on where the tree lies: two checkouts share their objects.
+    Conditions are ignored, so this may cover more files than the compiler reads.
     """
     seen: dict[Path, _Scanned] = {}
-    named: list[tuple[str, str]] = []
+    named: dict[Path, tuple[str, str]] = {}
 
     def visit(name: str, beside: Path) -> None:
         candidates = (folder / name for folder in (beside, source.parent, *folders))
         for path in dict.fromkeys(p.resolve() for p in candidates if p.is_file()):
             if path not in seen:
                 seen[path] = scanned = _scan_text(path.read_bytes())
-                named.append((name, scanned.digest))
+                named[path] = (name, scanned.digest)
                 for included in scanned.names:
                     visit(included, path.parent)
 
@@ -59,4 +61,9 @@ def closure_digest(source: Path, folders: tuple[Path, ...], flags: tuple[str, ..
         for path, scanned in list(seen.items()):
             for name in (*scanned.quoted, *in_flags):
                 visit(name, path.parent)
-    return cache.digest(named)
+    return named
+
+
+def closure_digest(source: Path, folders: tuple[Path, ...], flags: tuple[str, ...]) -> str:
+    """It does not depend on where the tree lies: two checkouts share their objects."""
+    return cache.digest(list(closure(source, folders, flags).values()))

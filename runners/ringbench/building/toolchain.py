@@ -72,7 +72,7 @@ class Toolchain:
         def make(output: Path) -> None:
             places = [f"-I{folder}" for folder in recipe.include]
             places += [f"-ffile-prefix-map={old}={new}" for old, new in recipe.roots.items()]
-            command = [*self.command, *flags, *places, "-c", path, "-o", output]
+            command = [*self.command, *flags, *places, "-c", str(path), "-o", str(output)]
             # The assembler looks for `.include` files in the working folder.
             finished = process.run(command, seconds=COMPILE_SECONDS, cwd=path.parent)
             try:

@@ -8,7 +8,7 @@ import numpy as np
 from ringbench.checks.schoolbook import canonical, is_one, multiply
 from ringbench.process import Failure
 from ringbench.program import Program
-from ringbench.script import Script
+from ringbench.script import Reply, Script
 from ringbench.trees.implementation import Argument, Function, Ring
 from ringbench.workload import Integers, Workload, decode, encode, random_values
 
@@ -99,7 +99,7 @@ def check_products(program: Program, full: bool, slowness: float = 1) -> str:
         call = Workload(script, impl).define(function.name)
         pairs = zip((a for a in function.args if a.value is None), call.buffers, strict=True)
         operands = [(argument, span) for argument, span in pairs if argument.min is not None]
-        runs = []
+        runs: list[tuple[str, list[Integers], Reply, Reply]] = []
         for name, inputs in _cases(function, full):
             script.fill(call.buffers[0], len(runs))
             for (argument, span), values in zip(operands, inputs, strict=True):

@@ -10,7 +10,7 @@ from ringbench.checks.secrets import divides, public_range, refuse_divisions
 from ringbench.errors import CheckUnavailable
 from ringbench.process import Failure
 from ringbench.program import Program
-from ringbench.script import Script
+from ringbench.script import Script, Tracing
 from ringbench.tracing.counts import own_instructions
 from ringbench.tracing.trace import Trace
 from ringbench.tracing.tracers import Tracer, Watch
@@ -60,10 +60,10 @@ def _compose(program: Program, full: bool) -> tuple[Script, list[tuple[str, str]
     labels: list[tuple[str, str]] = []
 
     def trace(operation: str, call: int, change: str) -> None:
-        # The first call of foreign code may set up a heap, which later ones find ready.
+        # The first call of foreign code may set up tables, which later ones find ready.
         if not impl.ring and (not labels or labels[-1][0] != operation):
             script.call(call)
-        script.call(call, traced=True)
+        script.call(call, tracing=Tracing.COMPARED)
         labels.append((operation, change))
 
     def trace_seeds(operation: str, seeds: list[int]) -> None:

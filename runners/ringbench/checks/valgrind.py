@@ -79,7 +79,7 @@ def _leaks(program: Program, report: Path) -> Iterator[str]:
 
 
 def _executed(program: Program, report: Path) -> set[int]:
-    """The impl's instructions in a Callgrind report. A `calls=` line's successor is a call's cost."""
+    """The addresses of the impl's instructions in a Callgrind report."""
     found, inside = set(), False
     for line in report.read_text(errors="replace").splitlines():
         if line.startswith("ob="):

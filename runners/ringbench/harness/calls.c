@@ -52,13 +52,17 @@ __attribute__((noinline)) int ringbench_invoke(const struct call *call, uint32_t
     return status;
 }
 
-void ringbench_call_and_reply(const struct call *call, uint32_t seed, int traced) {
+void ringbench_call_and_reply(const struct call *call, uint32_t seed, enum tracing tracing) {
     outcome.decisions = outcome.widths = ringbench_bytes_drawn = 0;
-    if (traced)
+    if (tracing == COMPARED)
+        ringbench_call_heap(1);
+    if (tracing != UNTRACED)
         ringbench_trace_begin();
     outcome.status = ringbench_invoke(call, seed);
-    if (traced)
+    if (tracing != UNTRACED)
         ringbench_trace_end();
+    if (tracing == COMPARED)
+        ringbench_call_heap(0);
     outcome.bytes_drawn = ringbench_bytes_drawn;
     ringbench_taint(&outcome, sizeof outcome, 0);
     ringbench_reply(&outcome, sizeof(uint32_t) * (4 + 3 * outcome.widths));

@@ -2,7 +2,13 @@
 #include "harness.h"
 #include <string.h>
 
-#define MAX_BUFFERS 256
+#ifdef RINGBENCH_BOARD
+#define MAX_BUFFERS 32
+#define MAX_CALLS 8
+#else
+#define MAX_BUFFERS 4096
+#define MAX_CALLS 1024
+#endif
 #define NO_BUFFER 0xffffffffu
 
 enum command {
@@ -100,7 +106,7 @@ void ringbench_serve(const uint32_t *request, size_t bytes) {
         ringbench_define(word, bytes / sizeof *word - 1);
         break;
     case CALL:
-        ringbench_call_and_reply(ringbench_calls(word[0], 1), word[1], (int)word[2]);
+        ringbench_call_and_reply(ringbench_calls(word[0], 1), word[1], (enum tracing)word[2]);
         return;
     case STACK:
         ringbench_reply_word(ringbench_stack_used(ringbench_calls(word[0], 1), word[1]));

@@ -11,7 +11,6 @@ extern const ringbench_entry ringbench_entries[];
 struct block {
     struct block *below;
     uint8_t *start;
-    size_t length;
     int in_use;
 };
 
@@ -24,10 +23,27 @@ static void *ringbench_take(size_t length) {
     if (data > ringbench_heap_end || length > (size_t)(ringbench_heap_end - data))
         ringbench_fail("does not fit in RAM: no room for its buffers");
     struct block *block = (struct block *)data - 1;
-    *block = (struct block){top_block, heap_top, length, 1};
+    *block = (struct block){top_block, heap_top, 1};
     top_block = block;
     heap_top = data + length;
     return data;
+}
+
+void ringbench_forget_buffers(void) {
+    top_block = NULL;
+    heap_top = ringbench_heap_start;
+}
+
+void ringbench_call_heap(int on) {
+    static struct block *block_before;
+    static uint8_t *top_before;
+    if (on) {
+        block_before = top_block;
+        top_before = heap_top;
+    } else {
+        top_block = block_before;
+        heap_top = top_before;
+    }
 }
 
 __attribute__((weak)) void *malloc(size_t length) {

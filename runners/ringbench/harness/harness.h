@@ -8,10 +8,11 @@
 #include <stdint.h>
 
 #define MAX_ARGUMENTS 8
-#define MAX_CALLS 72
 #define SEED_BYTES 48
 
 typedef void (*ringbench_entry)(void);
+
+enum tracing { UNTRACED, COUNTED, COMPARED };
 
 struct call {
     ringbench_entry entry;
@@ -26,7 +27,7 @@ void ringbench_serve(const uint32_t *request, size_t bytes);
 
 /* calls.c */
 int ringbench_invoke(const struct call *call, uint32_t seed);
-void ringbench_call_and_reply(const struct call *call, uint32_t seed, int traced);
+void ringbench_call_and_reply(const struct call *call, uint32_t seed, enum tracing tracing);
 uint32_t ringbench_stack_used(const struct call *call, uint32_t paint_bytes);
 void ringbench_trace_pause(void);
 void ringbench_trace_resume(void);
@@ -54,6 +55,12 @@ uint8_t *ringbench_allocate(size_t length, size_t offset);
 ringbench_entry ringbench_find_entry(uint32_t program, uint32_t index);
 const char *ringbench_counter_open(void);
 uint64_t ringbench_counter(void);
+
+/* While on, what a call takes from the heap is given back when it ends. */
+void ringbench_call_heap(int on);
+
+/* freestanding.c: empties the heap for a new script. */
+void ringbench_forget_buffers(void);
 
 /* Marks bytes secret or public for Valgrind. Returns 1 only if the mark was seen to hold. */
 int ringbench_taint(void *data, size_t length, int secret);

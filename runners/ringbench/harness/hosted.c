@@ -44,6 +44,10 @@ ringbench_entry ringbench_find_entry(uint32_t program, uint32_t index) {
 #else
 #include <dlfcn.h>
 
+void ringbench_call_heap(int on) {
+    (void)on; /* nothing is traced natively */
+}
+
 ringbench_entry ringbench_find_entry(uint32_t program, uint32_t index) {
     void *library = dlopen(libraries[program], RTLD_NOW | RTLD_LOCAL);
     const ringbench_entry *entries = library ? dlsym(library, "ringbench_entries") : NULL;

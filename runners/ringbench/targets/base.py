@@ -21,7 +21,6 @@ from ringbench.workload import Workload
 
 CORE_SOURCES = ("commands.c", "calls.c", "random.c")
 DEFAULT_SECONDS = 120.0
-_PAINT_BYTES = (1 << 20, 40 << 20)
 
 
 @dataclass(frozen=True)
@@ -54,6 +53,7 @@ class Target(ABC):
     compiler: str
     packages: ClassVar[str]  # Debian's and Ubuntu's
     machine_flags: tuple[str, ...] = ()
+    runs_in_parallel: ClassVar[bool] = True
 
     def __init__(self, cc: str | None = None, cflags: str = "") -> None:
         process.set_child_limits()
@@ -91,16 +91,21 @@ class Target(ABC):
             return f"this processor lacks {', '.join(lacking)}"
         return None
 
-    def self_test(self) -> str:
-        """Builds and runs the harness with no impl. Returns remarks, or raises."""
+    def counter_name(self) -> str:
+        """Builds and runs the harness with no impl."""
         table = cache.text_file("void (*const ringbench_entries[1])(void);\n", ".c")
         try:
             path = self.link([self.toolchain.compile_harness(table)])
         except Failure as failure:
             raise self.missing(failure.detail) from failure
         script = Script()
-        script.counter()
+        name = script.counter()
         self.execute([path], script)
+        return name.data.decode()
+
+    def self_test(self) -> str:
+        """Returns remarks, or raises."""
+        self.counter_name()
         return ""
 
     def runs(self, operation: str) -> bool:
@@ -111,8 +116,12 @@ class Target(ABC):
         glue = self.toolchain.compile_harness(cache.text_file(text, ".c"))
         return Program(impl, self, objects, self.link((glue, *objects)))
 
+    def paint_sizes(self, program: Program) -> tuple[int, ...]:
+        """How much stack to paint; the next size is tried while over half is used."""
+        return (1 << 20, 40 << 20)
+
     def stack_bytes(self, program: Program, operation: str) -> int:
-        for paint in _PAINT_BYTES:
+        for paint in self.paint_sizes(program):
             script = Script()
             call = Workload(script, program.implementation).prepare(operation, seeds=1)
             used = script.stack(call.number, paint)

@@ -49,13 +49,10 @@ class Native(Target):
 
     @cached_property
     def counter(self) -> str:
-        script = Script()
-        name = script.counter()
         try:
-            self.execute([], script)
+            return self.counter_name()
         except Failure as failure:
-            raise self.missing(f"the harness does not run ({failure.detail})") from failure
-        return name.data.decode()
+            raise TargetUnavailable(f"native: the harness does not run: {failure}") from failure
 
     @property
     def timed_metric(self) -> str:

@@ -59,7 +59,7 @@ class Qemu(Target):
         return self.toolchain.link([*self._harness, *objects], flags)
 
     def execute(self, programs: Sequence[Path], script: Script, slowness: float = 1) -> None:
-        command = [*self.command, programs[0]]
+        command = [*self.command, str(programs[0])]
         finished = process.run(command, stdin=script.encode(), seconds=time_limit() * slowness)
         script.accept(finished.checked("the program"), finished.log)
 
@@ -82,8 +82,8 @@ class Qemu(Target):
 
 class _Linux(Qemu):
     machine_flags = linking.HOSTED_FLAGS
-    harness_sources = ("hosted.c",)
-    link_flags = ("-static", "-Wl,-z,noexecstack")
+    harness_sources = ("hosted.c", "call_heap.c")
+    link_flags = ("-static", "-Wl,-z,noexecstack,--wrap=malloc,--wrap=realloc,--wrap=free")
     triple: ClassVar[str]
 
     def __init__(self, cc: str | None = None, cflags: str = "") -> None:

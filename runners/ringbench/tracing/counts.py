@@ -8,11 +8,13 @@ from ringbench.building.glue import hook_symbols
 from ringbench.model import Profile
 from ringbench.process import Failure
 from ringbench.program import Program
-from ringbench.script import Script
+from ringbench.script import Script, Tracing
 from ringbench.tracing.kinds import kind_of
 from ringbench.tracing.trace import Trace
 from ringbench.tracing.tracers import Tracer, Watch
 from ringbench.workload import Workload
+
+_HARNESS_PREFIXES = ("ringbench_", "__wrap_")
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def own_instructions(program: Program, trace: Trace) -> dict[int, int]:
     return {
         address: times
         for address, times in trace.executed().items()
-        if not (name := program.binary.function_at(address)).startswith("ringbench_")
+        if not (name := program.binary.function_at(address)).startswith(_HARNESS_PREFIXES)
         and name not in hooks
     }
 
@@ -47,7 +49,7 @@ def count(
 ) -> Counted:
     script = Script()
     call = Workload(script, program.implementation).prepare(operation)
-    replies = [script.call(call.number, seed, traced=True) for seed in range(call.seeds)]
+    replies = [script.call(call.number, seed, Tracing.COUNTED) for seed in range(call.seeds)]
     traces = tracer.run(program, script, Watch(addresses=with_addresses), seconds)
     if len(traces) != call.seeds:
         raise Failure("the tracer missed a call")

@@ -48,7 +48,7 @@ class Tracer(ABC):
     def _execute(
         self, options: list[str], program: Program, script: Script, seconds: float
     ) -> None:
-        command = [*self.command, *options, program.path]
+        command = [*self.command, *options, str(program.path)]
         finished = process.run(command, stdin=script.encode(), seconds=seconds)
         script.accept(finished.checked("the program"), finished.log)
 

@@ -1,0 +1,1 @@
+"""STM32 boards: their descriptions, debug probes and serial link."""
