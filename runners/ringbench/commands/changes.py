@@ -5,12 +5,9 @@ from statistics import median
 from typing import Annotated
 
 import typer
-from rich import box
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
 
 from ringbench import options
+from ringbench.console import print_table
 from ringbench.formats import text
 from ringbench.formats.history import History, read_histories
 from ringbench.formats.numbers import DecimalMark
@@ -71,16 +68,16 @@ def _changes(series: str, history: History, exact: bool) -> list[SeriesChange]:
 
 
 def _print_table(report: ChangesReport) -> None:
-    figures = [Column(name, justify="right") for name in ("Position", "Before", "After", "Change")]
-    table = Table(Column("Series", overflow="fold"), *figures, box=box.SIMPLE_HEAD)
-    for change in report.changes:
-        table.add_row(
-            Text(printable(change.series)),
+    rows = [
+        (
+            printable(change.series),
             str(change.position),
             f"{change.before:,.10g}",
             f"{change.after:,.10g}",
             f"{change.ratio - 1:+.2%}",
         )
-    if report.changes:
-        Console().print(table)
+        for change in report.changes
+    ]
+    if rows:
+        print_table(("Series", "Position", "Before", "After", "Change"), rows, range(1, 5))
     print(f"{len(report.changes)} change(s) in {report.series} series")

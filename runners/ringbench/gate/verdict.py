@@ -11,6 +11,7 @@ from ringbench.gate.model import (
     ContractChange,
     Verdict,
 )
+from ringbench.gate.policy import Policy
 
 _GRAVEST_FIRST: tuple[Verdict, ...] = ("failed", "regressed", "inconclusive", "improved")
 EXIT_STATUS: dict[Verdict, Exit] = {
@@ -27,6 +28,23 @@ def direct_verdict(base: float, head: float, threshold: float) -> Verdict:
     if head - base > threshold * base:
         return "regressed"
     return "improved" if base - head > threshold * head else "unchanged"
+
+
+def compare_directly(
+    case: CaseComparison, base: float, head: float, policy: Policy
+) -> CaseComparison:
+    """`case`, which names its metric, judged on two figures without noise."""
+    threshold = policy.threshold(case.name, case.testbed, case.metric or "", timed=False)
+    return case.model_copy(
+        update={
+            "verdict": direct_verdict(base, head, threshold),
+            "method": "direct",
+            "ratio": head / base if base else None if head else 1.0,
+            "base": base,
+            "head": head,
+            "threshold": threshold,
+        }
+    )
 
 
 def needs_acceptance(case: CaseComparison) -> bool:
@@ -51,7 +69,7 @@ def decide(comparison: Comparison, acceptances: Sequence[Acceptance] = ()) -> Co
     found |= {check.verdict for check in comparison.checks if check.verdict != "improved"}
     if "removed" in found or any(change.acceptance is None for change in contracts):
         found.add("failed")
-    if comparison.problems:
+    if comparison.problems or not (cases or comparison.checks):
         found.add("inconclusive")
     verdict = next((grave for grave in _GRAVEST_FIRST if grave in found), "unchanged")
     return comparison.model_copy(

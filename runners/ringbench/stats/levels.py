@@ -48,7 +48,7 @@ def _residual_noise(logs: Floats, starts: list[int], rough: Floats) -> Floats:
     sizes = np.abs(_windows(residuals))
     ordinary = sizes <= 8 * np.maximum(rough, np.median(sizes, axis=1))[:, None]
     deviation = np.sqrt((sizes**2 * ordinary).sum(axis=1) / ordinary.sum(axis=1))
-    return np.maximum(deviation, rough)
+    return np.asarray(np.maximum(deviation, rough))
 
 
 def _cheapest_partition(logs: Floats, noise: Floats) -> list[int]:

@@ -19,7 +19,7 @@ def printable(text: str) -> str:
 
 def headline(comparison: Comparison) -> str:
     """Such as "regressed: 1 regressed, 11 unchanged"."""
-    figures = Counter(case.verdict for case in comparison.cases if not case.acceptance)
+    figures = Counter[str](case.verdict for case in comparison.cases if not case.acceptance)
     counts = {
         "newly failed check(s)": sum(check.verdict == "failed" for check in comparison.checks),
         "unavailable check(s)": sum(check.verdict == "inconclusive" for check in comparison.checks),

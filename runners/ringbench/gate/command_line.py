@@ -1,4 +1,4 @@
-"""How `compare` and `gate` end: the reports that were asked for, and the exit status."""
+"""What `compare` and `gate` share: options, and the reports and exit status that end them."""
 
 from pathlib import Path
 from typing import Annotated, NoReturn
@@ -10,6 +10,10 @@ from ringbench.gate.model import Comparison
 from ringbench.gate.reports import junit, markdown, terminal
 from ringbench.gate.verdict import EXIT_STATUS
 
+ExactBase = Annotated[
+    bool, typer.Option("--exact-base", help="Use BASE itself, not the merge base.")
+]
+Timeout = Annotated[int, typer.Option("--timeout", min=1, help="Seconds; then it is inconclusive.")]
 MarkdownFile = Annotated[
     Path | None, typer.Option("--markdown", dir_okay=False, help="Also write Markdown here.")
 ]

@@ -1,0 +1,104 @@
+"""Compares one case's figures on one testbed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ringbench.errors import InputError
+from ringbench.gate.explain import explain
+from ringbench.gate.model import CaseComparison, CaseVerdict, Explanation
+from ringbench.gate.policy import Policy
+from ringbench.gate.timing import judge_time
+from ringbench.gate.verdict import compare_directly
+from ringbench.model import UNITS
+from ringbench.process import Failure
+from ringbench.stats.ratio import NoReadings
+from ringbench.targets.qemu import Qemu
+from ringbench.trees import Implementation
+from ringbench.workbench import Program, Workbench
+
+ROUNDS_PER_PROCESS = 200
+
+
+@dataclass(frozen=True)
+class CaseJudge:
+    bench: Workbench
+    policy: Policy
+
+    def listed(
+        self, impl: Implementation, operation: str, verdict: CaseVerdict, note: str | None = None
+    ) -> CaseComparison:
+        """A case without figures."""
+        return CaseComparison(
+            scheme=impl.scheme,
+            impl=impl.name,
+            operation=operation,
+            target=self.bench.testbed.target,
+            testbed=self.bench.testbed.name,
+            verdict=verdict,
+            note=note,
+        )
+
+    def same_code(self, impl: Implementation, operation: str) -> CaseComparison:
+        metric = self.bench.timed_metric or (
+            "instructions" if isinstance(self.bench.target, Qemu) else "cycles"
+        )
+        return self.listed(impl, operation, "unchanged").model_copy(
+            update={"metric": metric, "unit": UNITS[metric], "method": "same-code", "ratio": 1.0}
+        )
+
+    def compare(self, base: Program, head: Program, operation: str) -> list[CaseComparison]:
+        """Raises Failure if a side crashes or hangs."""
+        if base.code_hash(operation) == head.code_hash(operation):
+            return [self.same_code(head.implementation, operation)]
+        cases = list(self._direct(base, head, operation))
+        if self.bench.timed_metric:
+            cases.insert(0, self._timed(base, head, operation, self.bench.timed_metric))
+        if regressed := [case for case in cases if case.verdict == "regressed"]:
+            explanation, note = self._explain(base, head, operation)
+            for case in regressed:
+                case.explanation, case.note = explanation, note
+        return cases
+
+    def _direct(self, base: Program, head: Program, operation: str) -> Iterator[CaseComparison]:
+        before = {each.metric: each for each in self.bench.measure(base, operation, timed=False)}
+        for result in self.bench.measure(head, operation, timed=False):
+            if old := before.pop(result.metric, None):
+                case = self.listed(head.implementation, operation, "unchanged")
+                case.metric, case.unit = result.metric, result.unit
+                case.provenance = result.provenance
+                yield compare_directly(case, old.value, result.value, self.policy)
+        for metric in before:
+            note = f"the head no longer reports {metric}"
+            yield self.listed(head.implementation, operation, "removed", note)
+
+    def _timed(self, base: Program, head: Program, operation: str, metric: str) -> CaseComparison:
+        case = self.listed(head.implementation, operation, "inconclusive")
+        case.metric, case.unit = metric, UNITS[metric]
+        case.provenance, case.method = "measured", "interleaved"
+        case.threshold = self.policy.threshold(case.name, case.testbed, metric, timed=True)
+        try:
+            timing = judge_time(
+                lambda: self.bench.interleave([base, head], operation, ROUNDS_PER_PROCESS),
+                case.threshold,
+            )
+        except NoReadings as error:
+            case.note = str(error)
+            return case
+        ratio = timing.ratio
+        case.verdict = timing.verdict
+        case.ratio, case.low, case.high = ratio.ratio, ratio.low, ratio.high
+        case.base, case.head = ratio.base_time, ratio.head_time
+        case.processes, case.rounds = ratio.processes_kept, ratio.rounds_kept
+        if case.verdict == "inconclusive":
+            case.note = "too much noise to tell; run it again, or on a quieter machine"
+        return case
+
+    def _explain(
+        self, base: Program, head: Program, operation: str
+    ) -> tuple[Explanation | None, str | None]:
+        try:
+            explanation = explain(*(self.bench.profile(side, operation) for side in (base, head)))
+        except (Failure, InputError) as error:
+            return None, f"no explanation: {error}"
+        unmoved = "every function runs as many instructions as before"
+        return explanation, None if explanation.functions else unmoved

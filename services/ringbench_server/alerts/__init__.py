@@ -1,0 +1,1 @@
+"""Slowdowns on the followed branch: suspected, confirmed, bisected, and grouped by commit."""

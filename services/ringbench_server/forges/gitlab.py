@@ -1,0 +1,111 @@
+"""GitLab, hosted or self-managed."""
+
+import base64
+import hmac
+import time
+from collections.abc import Mapping
+from typing import ClassVar
+from urllib.parse import quote
+
+from pydantic import BaseModel
+
+from ringbench_server.forges.base import (
+    STATUS_NAME,
+    Branch,
+    Forge,
+    Number,
+    Proposed,
+    Pushed,
+    Sha,
+    Status,
+)
+from ringbench_server.outgoing import Undelivered
+
+MAX_DESCRIPTION = 255
+MAX_SIGNATURE_AGE_SECONDS = 300
+SIGNING_PREFIX = "whsec_"
+_STATES = {"pending": "pending", "success": "success", "failure": "failed", "error": "failed"}
+
+
+class _Commit(BaseModel):
+    id: Sha
+
+
+class _MergeRequest(BaseModel):
+    iid: Number
+    state: str
+    target_branch: Branch
+    source_project_id: int | None
+    target_project_id: int
+    last_commit: _Commit
+    merge_commit_sha: Sha | None = None
+    squash_commit_sha: Sha | None = None
+
+
+class _Event(BaseModel):
+    object_attributes: _MergeRequest
+
+
+def signing_key(secret: str) -> bytes:
+    """Raises ValueError if what follows the prefix is not Base64."""
+    return base64.b64decode(secret.removeprefix(SIGNING_PREFIX), validate=True)
+
+
+class GitLab(Forge):
+    edit_method = "PUT"
+    oldest_first: ClassVar[Mapping[str, str]] = {"sort": "asc"}
+
+    def is_authentic(self, headers: Mapping[str, str], body: bytes) -> bool:
+        """A signing token's signature, or the plain secret token of older versions."""
+        if not self.secret.startswith(SIGNING_PREFIX):
+            given = headers.get("x-gitlab-token", "")
+            return hmac.compare_digest(self.secret.encode(), given.encode())
+        sent = headers.get("webhook-timestamp", "")
+        if not sent.isdecimal() or abs(time.time() - float(sent)) > MAX_SIGNATURE_AGE_SECONDS:
+            return False
+        signed = f"{headers.get('webhook-id', '')}.{sent}.".encode() + body
+        expected = b"v1," + base64.b64encode(
+            hmac.digest(signing_key(self.secret), signed, "sha256")
+        )
+        signatures = headers.get("webhook-signature", "").encode().split()
+        return any(hmac.compare_digest(expected, given) for given in signatures)
+
+    def parse(self, headers: Mapping[str, str], body: bytes) -> Pushed | Proposed | None:
+        kind = headers.get("x-gitlab-event")
+        if kind != "Merge Request Hook":
+            return Pushed() if kind == "Push Hook" else None
+        request = _Event.model_validate_json(body).object_attributes
+        return Proposed(
+            number=request.iid,
+            head=request.last_commit.id,
+            ref=f"refs/merge-requests/{request.iid}/head",
+            target_branch=request.target_branch,
+            from_fork=request.source_project_id != request.target_project_id,
+            closed=request.state != "opened",
+            merged_as=request.merge_commit_sha or request.squash_commit_sha,
+        )
+
+    def set_status(self, sha: str, status: Status, description: str, url: str | None) -> None:
+        fields = {
+            "state": _STATES[status],
+            "name": STATUS_NAME,
+            "description": description[:MAX_DESCRIPTION],
+        }
+        if url:
+            fields["target_url"] = url
+        try:
+            self._call("POST", f"{self._home}/statuses/{sha}", json=fields)
+        except Undelivered as refusal:
+            # GitLab refuses to go from pending to pending.
+            if not (status == "pending" and "Cannot transition" in refusal.answer):
+                raise
+
+    @property
+    def _home(self) -> str:
+        return f"{self.api_url}/projects/{quote(self.repository, safe='')}"
+
+    def _comments_url(self, number: int) -> str:
+        return f"{self._home}/merge_requests/{number}/notes"
+
+    def _comment_url(self, number: int, comment: int) -> str:
+        return f"{self._comments_url(number)}/{comment}"

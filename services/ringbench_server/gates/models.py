@@ -1,0 +1,69 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import Column, ForeignKey, Index, Table, Text, UniqueConstraint, text
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from ringbench.gate.model import Verdict
+from ringbench_server.db import Base, Id, Now
+from ringbench_server.jobs.models import Job
+from ringbench_server.projects.models import Project
+
+GateState = Literal["preparing", "awaiting-approval", "running", "done", "superseded"]
+OPEN_STATES = ("preparing", "awaiting-approval", "running")
+
+gate_jobs = Table(
+    "gate_jobs",
+    Base.metadata,
+    Column("job_id", ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    Column("gate_id", ForeignKey("gates.id", ondelete="CASCADE"), nullable=False, index=True),
+)
+
+
+class Gate(Base):
+    __tablename__ = "gates"
+    __table_args__ = (
+        Index(None, "project_id", "head"),
+        Index(None, "project_id", "ref"),
+        Index(None, "state", postgresql_where=text("state NOT IN ('done', 'superseded')")),
+    )
+
+    id: Mapped[Id]
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id", ondelete="CASCADE"))
+    # A `GateIn`.
+    request: Mapped[dict[str, Any]]
+    # The line of work that it belongs to. A newer push to it supersedes this gate.
+    ref: Mapped[str | None]
+    trusted: Mapped[bool]
+
+    state: Mapped[GateState] = mapped_column(Text, default="preparing")
+    base: Mapped[str | None]
+    head: Mapped[str | None]
+    required_testbeds: Mapped[list[str]] = mapped_column(default=list)
+    # What went wrong before any job could be planned.
+    problems: Mapped[list[str]] = mapped_column(default=list)
+    verdict: Mapped[Verdict | None] = mapped_column(Text)
+    summary: Mapped[str] = mapped_column(default="fetching the commits")
+    comparison: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
+    # Counts changes of state and verdict, so that a forge can tell what it has yet to hear.
+    revision: Mapped[int] = mapped_column(default=1)
+    created_at: Mapped[Now]
+    deadline: Mapped[datetime]
+
+    project: Mapped[Project] = relationship()
+    jobs: Mapped[list[Job]] = relationship(secondary=gate_jobs, order_by=Job.id)
+
+
+class AcceptanceRecord(Base):
+    """It holds for one commit, so a later push cannot hide behind it."""
+
+    __tablename__ = "acceptances"
+    __table_args__ = (UniqueConstraint("project_id", "commit", "cases"),)
+
+    id: Mapped[Id]
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id", ondelete="CASCADE"))
+    commit: Mapped[str]
+    cases: Mapped[str]
+    who: Mapped[str]
+    why: Mapped[str]
+    created_at: Mapped[Now]

@@ -1,0 +1,53 @@
+"""A testbed's series as they stand in history, in first-parent order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, joinedload
+
+from ringbench.model import TIMED_METRICS, UNITS, Provenance
+from ringbench_server.commits.models import Commit
+from ringbench_server.fleet.models import Testbed
+from ringbench_server.results.models import Figure, Series
+
+MAX_POINTS = 10_000
+
+
+class Point(NamedTuple):
+    commit_id: int
+    position: int
+    value: float
+    fingerprint_id: int | None
+    code_hash: str | None
+    carried: bool
+    provenance: Provenance
+
+
+@dataclass(frozen=True)
+class SeriesHistory:
+    series: Series
+    points: list[Point]
+
+    @property
+    def exact(self) -> bool:
+        return is_exact(self.series.metric, self.series.testbed.target, self.points[-1].provenance)
+
+
+def is_exact(metric: str, target: str, provenance: Provenance) -> bool:
+    """Whether equal code gives an equal figure. Of our timers only a microcontroller's does."""
+    if metric in TIMED_METRICS:
+        return provenance == "measured" and target != "native"
+    return metric in UNITS or provenance in ("counted", "estimated")
+
+
+def histories(session: Session, testbed: Testbed) -> Iterator[SeriesHistory]:
+    """One series at a time, so that memory does not grow with the project."""
+    columns = [getattr(Commit if name == "position" else Figure, name) for name in Point._fields]
+    points = select(*columns).join_from(Figure, Commit).where(Commit.position.is_not(None))
+    newest = points.order_by(Commit.position.desc()).limit(MAX_POINTS)
+    ours = select(Series).filter_by(testbed_id=testbed.id).options(joinedload(Series.case))
+    for series in session.scalars(ours.order_by(Series.id)).all():
+        if rows := session.execute(newest.where(Figure.series_id == series.id)).all():
+            yield SeriesHistory(series, [Point(*row) for row in reversed(rows)])

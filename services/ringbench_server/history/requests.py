@@ -1,0 +1,16 @@
+"""How other domains say that a testbed's history has changed."""
+
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from ringbench_server.history.models import Analysis
+from ringbench_server.worker import enqueue
+
+_ANALYSE_TASK = "ringbench_server.history.tasks.analyse_testbed"
+
+
+def request_analysis(session: Session, testbed_id: int) -> None:
+    first = insert(Analysis).values(testbed_id=testbed_id, requested=1, completed=0)
+    again = {"requested": Analysis.requested + 1}
+    session.execute(first.on_conflict_do_update(index_elements=["testbed_id"], set_=again))
+    enqueue(session, _ANALYSE_TASK, testbed_id)
