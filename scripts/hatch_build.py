@@ -47,6 +47,8 @@ class PackageData(BuildHookInterface):  # type: ignore[type-arg]
         for arguments in (["ci", "--no-audit", "--no-fund"], ["run", "build"]):
             done = subprocess.run([npm, *arguments], cwd=copy, capture_output=True, text=True)
             if done.returncode:
-                self.app.display_warning(f"npm failed, so the wheel has no dashboard:\n{done.stderr}")
+                self.app.display_warning(
+                    f"npm failed, so the wheel has no dashboard:\n{done.stderr}"
+                )
                 return None
         return copy / "dist"

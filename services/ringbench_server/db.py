@@ -6,10 +6,22 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated, Any, ClassVar
 
-from sqlalchemy import ARRAY, DateTime, Engine, MetaData, Row, Text, create_engine, func, make_url
+from sqlalchemy import (
+    ARRAY,
+    DateTime,
+    Engine,
+    MetaData,
+    Row,
+    Text,
+    create_engine,
+    exc,
+    func,
+    make_url,
+)
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import DeclarativeBase, Session, mapped_column
 
+from ringbench.errors import InputError
 from ringbench_server.settings import settings
 
 AnyRow = Row[*tuple[Any, ...]]
@@ -60,6 +72,15 @@ def transaction() -> Iterator[Session]:
     with Session(engine(), expire_on_commit=False) as session:
         yield session
         session.commit()
+
+
+@contextmanager
+def explaining_outages() -> Iterator[None]:
+    """For commands: a database that cannot be reached is the user's to mend."""
+    try:
+        yield
+    except (exc.OperationalError, exc.ArgumentError) as error:
+        raise InputError(f"cannot use the database: {str(error).splitlines()[0]}") from None
 
 
 def lock(session: Session, name: str) -> None:

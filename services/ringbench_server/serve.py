@@ -1,6 +1,8 @@
 """Runs the API, a worker or the scheduler in this process."""
 
 import logging
+import warnings
+from pathlib import Path
 
 from ringbench_server.settings import settings
 
@@ -31,23 +33,31 @@ def api(host: str, port: int, access_log: bool) -> None:
     )
 
 
-def _celery(*arguments: str) -> None:
+def _celery(pulse_file: Path | None, *arguments: str) -> None:
     from celery import signals
+    from celery.exceptions import SecurityWarning
 
     from ringbench_server.worker import celery
 
     _start_logging()
+    # Celery warns root of pickled messages, which it does not accept here.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     # With a receiver, Celery leaves logging as it is.
     signals.setup_logging.connect(lambda **_: None, weak=False)
+    if pulse_file:
+        for signal in (signals.task_prerun, signals.after_task_publish):
+            signal.connect(lambda **_: pulse_file.touch(), weak=False)
     celery.conf.update(broker_url=settings().broker_url)
     celery.start(["--quiet", *arguments])
 
 
-def worker(concurrency: int, with_beat: bool) -> None:
+def worker(concurrency: int, with_beat: bool, pulse_file: Path | None) -> None:
     alone = ("--without-gossip", "--without-mingle", "--without-heartbeat")
     beat_flags = ("--beat", _SCHEDULER) if with_beat else ()
-    _celery("worker", "--pool=threads", f"--concurrency={concurrency}", *alone, *beat_flags)
+    _celery(
+        pulse_file, "worker", "--pool=threads", f"--concurrency={concurrency}", *alone, *beat_flags
+    )
 
 
-def beat() -> None:
-    _celery("beat", _SCHEDULER)
+def beat(pulse_file: Path | None) -> None:
+    _celery(pulse_file, "beat", _SCHEDULER)

@@ -60,6 +60,7 @@ class Agent:
         with suppress(_Stopping):
             runner_id = self._persist(self.enrol)
             while not self._stop.is_set():
+                self._workspace.pulse()
                 self._flush()
                 try:
                     lease = self._lease(runner_id)
@@ -141,6 +142,7 @@ class Agent:
 
             def watch(log: str) -> None:
                 keeper.log = (before + log)[-MAX_LOG_CHARACTERS:]
+                self._workspace.pulse()
                 if self._stop.is_set():
                     raise _Stopping
                 if keeper.ended:

@@ -1,4 +1,4 @@
-"""Confines a commit's code: no network, no token, no files but its own, and never root."""
+"""Confines a commit's code: no token, never root, and on Linux no network and few files."""
 
 import logging
 import os
@@ -22,7 +22,6 @@ from ringbench.trees import bundled_path
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/sys")
 _ETC = ("alternatives", "ld.so.cache", "ld.so.conf", "ld.so.conf.d", "os-release", "localtime")
 _NAMESPACES = ("--unshare-net", "--unshare-pid", "--unshare-ipc", "--unshare-cgroup-try")
-_MACOS_PROFILE = "(version 1) (allow default) (deny network*)"
 _PACKAGE = Path(ringbench.__file__).resolve().parent
 _log = logging.getLogger(__name__)
 
@@ -75,11 +74,8 @@ class Sandbox:
         identity: dict[str, Any] = {}
         if self.isolates and sys.platform == "linux":
             limited = [*self._bubblewrap(folders), *limited]
-        else:
-            if self.isolates:
-                limited = ["/usr/bin/sandbox-exec", "-p", _MACOS_PROFILE, *limited]
-            if account := self._account:
-                identity = {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
+        elif account := self._account:
+            identity = {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
         return subprocess.Popen(
             tied_to_parent(limited, SIGKILL),
             stdin=subprocess.DEVNULL,

@@ -24,6 +24,10 @@ class Workspace:
         except OSError as error:
             raise InputError(f"cannot use {root}: {error.strerror}") from None
 
+    def pulse(self) -> None:
+        """For a health check: the file's time says when the agent last showed life."""
+        (self._root / "pulse").touch()
+
     def folders(self, cache: str) -> Folders:
         """Empty folders for a job, beside the named build cache."""
         job, caches = self._root / "job", self._root / "caches"

@@ -55,21 +55,30 @@ def record_imported(
     lock(session, f"history {project.id}")
     rows = [{"project_id": project.id, "imported": True, **asdict(info)} for info in commits]
     session.execute(insert(Commit).on_conflict_do_nothing(index_elements=_KEY), rows)
-    age = func.row_number().over(order_by=(Commit.committed_at.desc(), Commit.id.desc()))
-    foreign = select(Commit.id, age.label("age")).filter_by(project_id=project.id, imported=True)
-    ages = foreign.subquery()
-    session.execute(update(Commit).where(Commit.id == ages.c.id).values(position=-ages.c.age))
+    _place_imported(session, project)
     wanted = {info.sha for info in commits}
     ours = session.scalars(select(Commit).filter_by(project_id=project.id))
     return {commit.sha: commit for commit in ours if commit.sha in wanted}
 
 
+def keep_as_imported(session: Session, project: Project) -> None:
+    """Keeps the history so far in front of that of a repository that replaces a lost one."""
+    followed = update(Commit).where(Commit.project_id == project.id, Commit.position >= 0)
+    session.execute(followed.values(imported=True))
+    _place_imported(session, project)
+
+
+def _place_imported(session: Session, project: Project) -> None:
+    age = func.row_number().over(order_by=(Commit.committed_at.desc(), Commit.id.desc()))
+    foreign = select(Commit.id, age.label("age")).filter_by(project_id=project.id, imported=True)
+    ages = foreign.subquery()
+    session.execute(update(Commit).where(Commit.id == ages.c.id).values(position=-ages.c.age))
+
+
 def follow(session: Session, project: Project, head: str) -> list[int]:
     """Makes `head` the newest commit of history. Returns the ids of those that left it."""
     lock(session, f"history {project.id}")
-    if [commit.sha for commit in newest_commits(session, project, 1) if not commit.imported] == [
-        head
-    ]:
+    if any(c.sha == head and not c.imported for c in newest_commits(session, project, 1)):
         return []
     line = Mirror(project).first_parents(head)[::-1]
     on_branch = (Commit.project_id == project.id, Commit.position >= 0)

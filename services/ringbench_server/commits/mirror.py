@@ -105,15 +105,19 @@ class Mirror:
         shutil.rmtree(self._path, ignore_errors=True)
 
     def _fetch(self, source: str, destination: str) -> str:
-        if self._project.repository is None:
+        address = self._project.repository
+        if address is None:
             raise GitError("the project has no repository")
         with self._exclusive():
             if not (self._path / "objects").exists():
                 self._git("init", "--quiet", "--bare")
             # A killed git leaves its lock behind, and nothing else writes while we hold ours.
             (self._path / f"{destination}.lock").unlink(missing_ok=True)
-            options = ("--quiet", "--no-tags", "--no-auto-gc", "--no-recurse-submodules")
-            self._git("fetch", *options, "--", self._project.repository, f"+{source}:{destination}")
+            options = ["--quiet", "--no-tags", "--no-auto-gc", "--no-recurse-submodules"]
+            if address.startswith(("/", "file:")):
+                # An admin named this folder, whichever user owns it.
+                options.append("--upload-pack=git -c 'safe.directory=*' upload-pack")
+            self._git("fetch", *options, "--", address, f"+{source}:{destination}")
             return self._text("rev-parse", "--verify", f"{destination}^{{commit}}")
 
     @contextmanager

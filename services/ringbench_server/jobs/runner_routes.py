@@ -11,8 +11,8 @@ from ringbench.model import RunReport
 from ringbench.protocol import Heartbeat, HeartbeatReply, Lease, Outcome, Part
 from ringbench_server.access.auth import RunnerToken
 from ringbench_server.api import Db, RowId
-from ringbench_server.commits.mirror import GitError, Mirror
-from ringbench_server.errors import Conflict, NotFound
+from ringbench_server.commits.mirror import FOLLOWED, GitError, Mirror
+from ringbench_server.errors import Conflict, NotFound, Unavailable
 from ringbench_server.fleet.models import Runner
 from ringbench_server.jobs import leases
 from ringbench_server.jobs.models import Job
@@ -73,6 +73,8 @@ def get_source(session: Db, job: RunningJob) -> StreamingResponse:
         mirror.write_pack(shas, pack)
     except GitError as error:
         pack.close()
+        if job.project.sync_error is None and mirror.resolve(FOLLOWED) is None:
+            raise Unavailable("the server has yet to fetch the repository again") from None
         raise Conflict(f"the server's mirror lacks the commit: {error}") from None
     return StreamingResponse(_chunks(pack), media_type=_PACK)
 

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from ringbench.errors import InputError
 from ringbench.trees import bundled_path
 from ringbench_server.commits.addresses import checked_url
+from ringbench_server.commits.history import keep_as_imported
 from ringbench_server.projects.models import Project
 from ringbench_server.resources import CHECKOUT
 
@@ -46,17 +47,17 @@ def ensure_own_project(
     project = session.scalar(select(Project).filter_by(slug=SLUG)) or Project(slug=SLUG)
     if repository:
         project.repository = repository
-    elif project.id is None or _follows_own_copy(project, snapshots):
+    elif project.id is None:
+        project.repository = own_repository(snapshots)
+    elif Path(project.repository or "").name == snapshots.name:
+        if not snapshots.exists():
+            keep_as_imported(session, project)
         project.repository = own_repository(snapshots)
     project.settings = (project.settings or {}) | settings
     project.synced_at = None
     session.add(project)
     session.flush()
     return project
-
-
-def _follows_own_copy(project: Project, snapshots: Path) -> bool:
-    return Path(project.repository or "").name == snapshots.name
 
 
 def _git(*arguments: str) -> str:

@@ -1,6 +1,5 @@
 """Starts, watches and stops the whole service on one machine."""
 
-import fcntl
 import os
 import shutil
 import signal
@@ -8,7 +7,7 @@ import socket
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,12 +17,12 @@ from ringbench_server.db import engine
 from ringbench_server.local import roles
 from ringbench_server.local.bootstrap import prepare
 from ringbench_server.local.broker import Redis
+from ringbench_server.local.data_folder import DATABASE, exclusive, url_file
 from ringbench_server.local.postgres import Postgres
 from ringbench_server.local.process import LOOPBACK, Process
 from ringbench_server.local.secret_files import write_private
 from ringbench_server.resources import DASHBOARD
 
-DATABASE = "ringbench"
 _MAX_RESTARTS_A_MINUTE = 3
 
 
@@ -56,21 +55,6 @@ def up(options: Options) -> None:
         print("Stopping.", flush=True)
 
 
-@contextmanager
-def exclusive(data: Path) -> Iterator[None]:
-    try:
-        (data / "secrets").mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = (data / "lock").open("w")
-    except OSError as error:
-        raise InputError(f"cannot use {data} for data: {error.strerror}") from None
-    with lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"another `ringbench up` is using {data}") from None
-        yield
-
-
 def _require_free(port: int) -> None:
     try:
         socket.create_server((LOOPBACK, port)).close()
@@ -96,8 +80,7 @@ def _start(options: Options) -> Iterator[Process]:
         "RINGBENCH_BROKER_URL": redis.url,
         "RINGBENCH_MIRRORS": str(data / "mirrors"),
     }
-    for name, value in private.items():
-        write_private(secrets / name.lower(), value)
+    write_private(url_file(data), private["RINGBENCH_DATABASE_URL"])
     os.environ.update(private)
     admin_file, runner_file = secrets / "admin-token", secrets / "runner-token"
     followed = prepare(
@@ -114,7 +97,9 @@ def _start(options: Options) -> Iterator[Process]:
         flags = ["--sandbox=if-possible", "--idle-seconds=1", f"--hide={data}"]
         yield roles.runner(data, url, token, "local", flags)
     api.wait_ready()
-    missing = "" if DASHBOARD.is_dir() else " (API only: npm was missing at installation)"
+    missing = (
+        "" if DASHBOARD.is_dir() else " (API only: the dashboard is not built, which needs npm)"
+    )
     print(f"  Dashboard    {url}{missing}")
     print(f"  Following    {without_credentials(followed or 'no repository')}")
     print(f"  Admin token  {admin_file}")
