@@ -11,7 +11,7 @@ from itertools import groupby
 
 from generator.model import Impl, PlanError
 from generator.neon.asm.block import Block
-from generator.neon.asm.ops import ALU, LANES, VECTOR_BYTES, Address, Value
+from generator.neon.asm.ops import LANES, VECTOR_BYTES, Address, Value
 from generator.neon.asm.routine import Routine, files
 from generator.neon.programs import Evaluation, Row
 from generator.neon.split_core import Core, Operand
@@ -109,8 +109,7 @@ def _finisher(plan: Plan, q: int) -> Callable[[Block, Value], Value]:
         if plan.lost_bits:
             vector = block.shift("ushr", vector, plan.lost_bits)
         if q << plan.lost_bits < 1 << 16:
-            text = f"bic v{{0}}.8h, #{(1 << 16) - q >> 8}, lsl #8"
-            vector = block.emit(text, ALU, vector, accumulates=True)
+            vector = block.keep_below(vector, q)
         return vector
 
     return finish

@@ -1,4 +1,4 @@
-"""Straight-line vector code, written as expressions over 16-bit lanes."""
+"""Straight-line vector code, written as expressions."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,7 @@ from generator.neon.asm.ops import (
     LOAD,
     MULTIPLY,
     MULTIPLY_LONG,
+    SHAPES,
     SHIFT,
     STORE,
     VECTOR_BYTES,
@@ -19,24 +20,26 @@ from generator.neon.asm.ops import (
 )
 
 CONSTANT_POINTER = "x17"
-Wide = tuple[Value, Value]  # eight 32-bit lanes
+Wide = tuple[Value, Value]  # a vector's lanes at twice the width
 
 
 class Constants:
     """A routine's constants: a few pinned in the lowest registers, the rest read from a table."""
 
-    def __init__(self) -> None:
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+        self.per_vector = 8 * VECTOR_BYTES // bits
         self.pinned: dict[int, Lane] = {}
         self.registers: list[Value] = []
         self.streamed: list[int] = []
 
     def pin(self, constant: int) -> Lane:
-        constant %= 1 << 16
+        constant %= 1 << self.bits
         if constant not in self.pinned:
-            register, number = divmod(len(self.pinned), LANES)
+            register, number = divmod(len(self.pinned), self.per_vector)
             if number == 0:
                 self.registers.append(Value(pinned=register))
-            self.pinned[constant] = Lane(self.registers[register], number)
+            self.pinned[constant] = Lane(self.registers[register], number, self.bits)
         return self.pinned[constant]
 
 
@@ -44,6 +47,7 @@ class Block:
     def __init__(self, constants: Constants) -> None:
         self.ops: list[Op] = []
         self.constants = constants
+        self.shape = SHAPES[constants.bits]
         self._known: dict[tuple[str, tuple[Value, ...]], Value] = {}
         self._chunk: list[Value] = []
         self._chunk_lanes: dict[int, Lane] = {}
@@ -64,10 +68,13 @@ class Block:
             self.ops.append(Op(text, LOAD, pair, (), address=address.plus(first * VECTOR_BYTES)))
         return values
 
-    def load_low_half(self, address: Address) -> Value:
+    def load_eight(self, address: Address, size: int) -> Value:
+        """Eight signed integers of `size` bytes, as 16-bit lanes."""
+        if size == 2:
+            return self.load(address)[0]
         value = Value()
         self.ops.append(Op("ldr d{0}", LOAD, (value,), (), address=address))
-        return value
+        return self.widen_bytes(value)[0]
 
     def store(self, address: Address, values: Sequence[Value]) -> None:
         for first in range(0, len(values), 2):
@@ -79,7 +86,7 @@ class Block:
         return self.constants.pin(constant)
 
     def streamed(self, constant: int) -> Lane:
-        """A constant that is loaded near its use, sixteen at a time."""
+        """A 16-bit constant that is loaded near its use, sixteen at a time."""
         constant %= 1 << 16
         table = self.constants.streamed
         if constant not in self._chunk_lanes:
@@ -92,7 +99,8 @@ class Block:
             self._chunk_lanes[constant] = Lane(self._chunk[used // LANES], used % LANES)
         return self._chunk_lanes[constant]
 
-    def binary(self, name: str, a: Value, b: Value, shape: str = "8h") -> Value:
+    def binary(self, name: str, a: Value, b: Value, shape: str = "") -> Value:
+        shape = shape or self.shape
         return self.emit(f"{name} v{{0}}.{shape}, v{{1}}.{shape}, v{{2}}.{shape}", ALU, a, b)
 
     def add(self, a: Value, b: Value) -> Value:
@@ -102,13 +110,18 @@ class Block:
         return self.binary("sub", a, b)
 
     def neg(self, a: Value) -> Value:
-        return self.emit("neg v{0}.8h, v{1}.8h", ALU, a)
+        return self.emit(f"neg v{{0}}.{self.shape}, v{{1}}.{self.shape}", ALU, a)
 
     def zero(self) -> Value:
         return self.emit("movi v{0}.8h, #0", ALU)
 
     def shift(self, name: str, a: Value, bits: int) -> Value:
-        return self.emit(f"{name} v{{0}}.8h, v{{1}}.8h, #{bits}", SHIFT, a)
+        return self.emit(f"{name} v{{0}}.{self.shape}, v{{1}}.{self.shape}, #{bits}", SHIFT, a)
+
+    def keep_below(self, a: Value, power_of_two: int) -> Value:
+        """16-bit lanes modulo a power of two of at least 256."""
+        text = f"bic v{{0}}.8h, #{(1 << 16) - power_of_two >> 8}, lsl #8"
+        return self.emit(text, ALU, a, accumulates=True)
 
     def widen_bytes(self, a: Value) -> list[Value]:
         return [
@@ -117,28 +130,34 @@ class Block:
         ]
 
     def window(self, low: Value, high: Value, start: int) -> Value:
-        """Lanes start ... start + 7 of the two vectors side by side."""
+        """The 16-bit lanes start ... start + 7 of the two vectors side by side."""
         if start in (0, LANES):
             return high if start else low
         return self.emit(f"ext v{{0}}.16b, v{{1}}.16b, v{{2}}.16b, #{2 * start}", ALU, low, high)
 
     def _by_lane(self, start: str, unit: Unit, total: Value | None, a: Value, lane: Lane) -> Value:
-        lane.value.has_lanes_read = True
+        lane.value.has_lanes_read |= lane.bits == 16
         operands = (a, lane.value) if total is None else (total, a, lane.value)
         text = start.replace("A", f"v{{{len(operands) - 1}}}")
-        text += f", v{{{len(operands)}}}.h[{lane.number}]"
+        text += f", v{{{len(operands)}}}.{SHAPES[lane.bits][-1]}[{lane.number}]"
         return self.emit(text, unit, *operands, accumulates=total is not None)
 
     def multiply(self, name: str, a: Value, lane: Lane, total: Value | None = None) -> Value:
         """`mul`, `sqdmulh` or `sqrdmulh`; with a total, `mla` or `mls`."""
-        return self._by_lane(f"{name} v{{0}}.8h, A.8h", MULTIPLY, total, a, lane)
+        shape = SHAPES[lane.bits]
+        return self._by_lane(f"{name} v{{0}}.{shape}, A.{shape}", MULTIPLY, total, a, lane)
 
     def add_product(self, total: Value | None, a: Value, lane: Lane) -> Value:
         return self.multiply("mla" if total else "mul", a, lane, total)
 
     def add_wide_product(self, total: Wide | None, a: Value, lane: Lane) -> Wide:
         name, (low, high) = ("smlal", total) if total else ("smull", (None, None))
+        wide, whole, half = (
+            SHAPES[2 * lane.bits],
+            SHAPES[lane.bits],
+            {16: "4h", 32: "2s"}[lane.bits],
+        )
         return (
-            self._by_lane(f"{name} v{{0}}.4s, A.4h", MULTIPLY_LONG, low, a, lane),
-            self._by_lane(f"{name}2 v{{0}}.4s, A.8h", MULTIPLY_LONG, high, a, lane),
+            self._by_lane(f"{name} v{{0}}.{wide}, A.{half}", MULTIPLY_LONG, low, a, lane),
+            self._by_lane(f"{name}2 v{{0}}.{wide}, A.{whole}", MULTIPLY_LONG, high, a, lane),
         )

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 VECTOR_BYTES = 16
-LANES = 8
+LANES = 8  # of 16 bits
+SHAPES = {8: "16b", 16: "8h", 32: "4s", 64: "2d"}
 REGISTERS = 32
 LANE_REGISTERS = 16  # a 16-bit by-element operand must lie in v0-v15
 
@@ -36,6 +37,7 @@ class Value:
 class Lane(NamedTuple):
     value: Value
     number: int
+    bits: int = 16
 
 
 class Address(NamedTuple):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from generator.neon.asm import source
 from generator.neon.asm.allocate import Allocation, allocate
 from generator.neon.asm.block import CONSTANT_POINTER, Block, Constants
-from generator.neon.asm.ops import LANES, REGISTERS, VECTOR_BYTES, Address, without_dead_code
+from generator.neon.asm.ops import REGISTERS, VECTOR_BYTES, Address, without_dead_code
 from generator.neon.asm.schedule import schedule
 
 COUNTERS = ("w5", "w6", "w7")
@@ -69,11 +69,11 @@ def _compile(block: Block, reserved: int) -> Allocation:
 class Routine:
     """`void name(...)` with up to four pointers, which are `arguments`."""
 
-    def __init__(self, name: str, parameters: str) -> None:
+    def __init__(self, name: str, parameters: str, lane_bits: int = 16) -> None:
         self.name = name
         self.parameters = parameters
         self.arguments = [Address(f"x{n}") for n in range(parameters.count(",") + 1)]
-        self._constants = Constants()
+        self._constants = Constants(lane_bits)
         self._items: list[str | Block] = []
         self._tables: list[str] = []
         self._moved: dict[str, int] = {}  # bytes that each pointer has yet to be moved by
@@ -83,9 +83,10 @@ class Routine:
         return f"#define {self.name} RB_NAME({self.name})\nvoid {self.name}({self.parameters});\n"
 
     def table(self, entries: Sequence[int]) -> Address:
-        """A pointer to 16-bit constants, which loops may move like an argument."""
-        label = f"{self.name}_table"
-        self._tables.append(source.table(label, ".hword", [e % (1 << 16) for e in entries]))
+        """A pointer to constants, which loops may move like an argument."""
+        label = f"{self.name}_table_{len(self._tables)}"
+        self._tables.append(source.table(label, self._constants.bits, entries))
+        self._moved.pop(TABLE_POINTER, None)
         self._items += source.address_of(TABLE_POINTER, label)
         return Address(TABLE_POINTER)
 
@@ -132,8 +133,8 @@ class Routine:
         for number in range(len(self._constants.registers)):
             offset = 2 * len(streamed) + VECTOR_BYTES * number
             lines.append(f"ldr q{number}, [{CONSTANT_POINTER}, #{offset}]")
-        entries = [*streamed, *pinned, *[0] * (-len(pinned) % LANES)]
-        return lines, [source.table(label, ".hword", entries)]
+        entries = [*streamed, *pinned, *[0] * (-len(pinned) % self._constants.per_vector)]
+        return lines, [source.table(label, self._constants.bits, entries)]
 
     def render(self) -> str:
         body, tables = self._load_constants()

@@ -30,9 +30,10 @@ def function(name: str, body: Iterable[str], literals: Iterable[str] = ()) -> st
     return "\n".join([*lines, "#endif", ""])
 
 
-def table(label: str, directive: str, entries: Sequence[int]) -> str:
+def table(label: str, bits: int, entries: Sequence[int]) -> str:
     rows = [entries[first : first + 8] for first in range(0, len(entries), 8)]
-    lines = [f"    {directive} {', '.join(map(str, row))}" for row in rows]
+    directive = {16: ".hword", 32: ".word"}[bits]
+    lines = [f"    {directive} {', '.join(str(e % (1 << bits)) for e in row)}" for row in rows]
     return "\n".join(["READ_ONLY", ".p2align 5", f"{label}:", *lines, ""])
 
 

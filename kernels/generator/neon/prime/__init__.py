@@ -1,0 +1,1 @@
+"""Neon code for the rings of NTRU Prime, computed modulo q alone."""
