@@ -12,7 +12,7 @@
 /* Passes go back and forth between the two lists; the polynomial is in `even`. */
 struct workspace {
     RB_ALIGNED uint16_t even[ENTRY_ROOM];
-    RB_ALIGNED uint16_t odd[ENTRY_ROOM / 2];
+    RB_ALIGNED uint16_t odd[RING_PADDED / 2 + 2 * RADIX_STEP];
     uint8_t bytes[BYTE_ROOM];
 };
 
