@@ -13,6 +13,7 @@
 #define HOP BLOCK
 #define JUMP COSET_OPERAND
 #define CHUNKS (RING_N / JUMP + 1)
+#define PAIR_ROOM ((CHUNKS + 1) * JUMP)
 
 /* Where a matrix product has its extra factor x: in the first row, or in the first column. */
 enum pair_kind { REMAINDERS, COFACTORS };
@@ -22,12 +23,11 @@ static inline int extra_x(enum pair_kind kind, int row, int column) {
 }
 
 struct hop_matrix {
-    RB_ALIGNED int16_t pairs[2][2][HOP];
+    RB_ALIGNED int16_t pairs[4 * HOP]; /* row by row */
 };
 
-/* Each entry is preceded by a block of zeros. */
 struct jump_matrix {
-    WINDOW_ALIGNED int16_t entries[2][2][BLOCK + JUMP];
+    RB_ALIGNED int16_t entries[2][2][JUMP];
 };
 
 struct jump_windows {
@@ -86,10 +86,16 @@ static lanes hop(struct hop_matrix *matrix, lanes f, lanes g, lanes delta, int s
         g0 = constant_term(_mm256_srli_epi32(cancelled, 16));
     }
     for (int column = 0; column < 2; column++) {
-        lanes_store(matrix->pairs[0][column], lanes_swap_pairs(shrink(top[column])));
-        lanes_store(matrix->pairs[1][column], lanes_swap_pairs(shrink(bottom[column])));
+        lanes_store(matrix->pairs + column * HOP, lanes_swap_pairs(shrink(top[column])));
+        lanes_store(matrix->pairs + (2 + column) * HOP, lanes_swap_pairs(shrink(bottom[column])));
     }
     return delta;
+}
+
+/* Rows that share a window then share its loads, which are what limits the speed. */
+static inline lanes in_register(lanes x) {
+    __asm__("" : "+x"(x));
+    return x;
 }
 
 /* One block of each row of a matrix product: the sum over columns of windows times pairs. */
@@ -106,6 +112,7 @@ static inline __attribute__((always_inline)) void multiply_rows(lanes rows[2],
             for (int row = 0; row < 2; row++) {
                 wide_lanes left =
                     window_columns(windows[row][column], j + extra_x(kind, row, column));
+                left = (wide_lanes){in_register(left.even), in_register(left.odd)};
                 lanes right = lanes_repeat(pairs[row][column] + j);
                 sums[row] = column + j ? wide_accumulate(sums[row], left, right)
                                        : wide_product(left, right);
@@ -114,49 +121,66 @@ static inline __attribute__((always_inline)) void multiply_rows(lanes rows[2],
     rows[1] = block_divide_by_r(sums[1]);
 }
 
-/* Works out the block that follows `first` and `second`, and stores it `offset` further on. */
-static inline __attribute__((always_inline)) void apply_hop(int16_t *first, int16_t *second,
-                                                            int offset,
-                                                            const struct hop_matrix *matrix,
-                                                            enum pair_kind kind) {
-    const int16_t *windows[2][2] = {{first, second}, {first, second}};
-    const int16_t *pairs[2][2] = {{matrix->pairs[0][0], matrix->pairs[0][1]},
-                                  {matrix->pairs[1][0], matrix->pairs[1][1]}};
-    lanes rows[2];
-    multiply_rows(rows, windows, pairs, kind);
-    lanes_store(first + offset, shrink(rows[0]));
-    lanes_store(second + offset, shrink(rows[1]));
+/* Window i of a polynomial is its blocks i - 1 and i, so each block is stored twice. */
+struct windowed_pair {
+    WINDOW_ALIGNED int16_t windows[2][JUMP / BLOCK + 1][2 * BLOCK];
+};
+
+static inline void put_block(struct windowed_pair *pair, int row, int block, lanes value) {
+    lanes_store(pair->windows[row][block] + BLOCK, value);
+    lanes_store(pair->windows[row][block + 1], value);
 }
 
-static lanes jump(struct jump_matrix *matrix, const int16_t *whole_f, const int16_t *whole_g,
-                  lanes delta, int steps) {
-    WINDOW_ALIGNED int16_t f[JUMP], g[JUMP];
-    memcpy(f, whole_f, sizeof f);
-    memcpy(g, whole_g, sizeof g);
-    memset(matrix, 0, sizeof *matrix);
-    for (int done = 0; done < steps; done += HOP) {
+static inline lanes get_block(const struct windowed_pair *pair, int row, int block) {
+    return lanes_load(pair->windows[row][block] + BLOCK);
+}
+
+/* Replaces one block. Remainders take it from the next one up: that is their division by x^HOP. */
+static inline __attribute__((always_inline)) void apply_hop(struct windowed_pair *pair, int block,
+                                                            const struct hop_matrix *matrix,
+                                                            enum pair_kind kind) {
+    const int from = block + (kind == REMAINDERS);
+    const int16_t *first = pair->windows[0][from], *second = pair->windows[1][from];
+    const int16_t *windows[2][2] = {{first, second}, {first, second}};
+    const int16_t *entries = lanes_table(matrix->pairs);
+    const int16_t *pairs[2][2] = {{entries, entries + HOP}, {entries + 2 * HOP, entries + 3 * HOP}};
+    lanes rows[2];
+    multiply_rows(rows, windows, pairs, kind);
+    put_block(pair, 0, block, shrink(rows[0]));
+    put_block(pair, 1, block, shrink(rows[1]));
+}
+
+static lanes jump(struct jump_matrix *matrix, int16_t whole[2][PAIR_ROOM], lanes delta, int steps) {
+    struct windowed_pair remainders, columns[2] = {0};
+    for (int row = 0; row < 2; row++)
+        for (int block = 0; block < JUMP / BLOCK; block++)
+            put_block(&remainders, row, block, lanes_load(whole[row] + block * BLOCK));
+    for (int done = 0; steps > 0; done++, steps -= HOP) {
         struct hop_matrix last;
-        delta = hop(&last, lanes_load(f), lanes_load(g), delta, lesser(HOP, steps - done));
-        for (int i = 0; i < steps - done - HOP; i += BLOCK)
-            apply_hop(f + i, g + i, 0, &last, REMAINDERS);
-        for (int column = 0; column < 2; column++) {
-            int16_t *top = matrix->entries[0][column], *bottom = matrix->entries[1][column];
-            if (done == 0) {
-                lanes_store(top + BLOCK, lanes_swap_pairs(lanes_load(last.pairs[0][column])));
-                lanes_store(bottom + BLOCK, lanes_swap_pairs(lanes_load(last.pairs[1][column])));
-                continue;
-            }
-            for (int i = done; i >= 0; i -= BLOCK)
-                apply_hop(top + i, bottom + i, BLOCK, &last, COFACTORS);
-        }
+        delta = hop(&last, get_block(&remainders, 0, 0), get_block(&remainders, 1, 0), delta,
+                    lesser(HOP, steps));
+        for (int block = 0; (block + 1) * BLOCK < steps; block++)
+            apply_hop(&remainders, block, &last, REMAINDERS);
+        for (int column = 0; column < 2; column++)
+            if (done > 0)
+                for (int block = done; block >= 0; block--)
+                    apply_hop(&columns[column], block, &last, COFACTORS);
+            else
+                for (int row = 0; row < 2; row++)
+                    put_block(&columns[column], row, 0,
+                              lanes_swap_pairs(lanes_load(last.pairs + (2 * row + column) * HOP)));
     }
+    for (int row = 0; row < 2; row++)
+        for (int column = 0; column < 2; column++)
+            for (int block = 0; block < JUMP / BLOCK; block++)
+                lanes_store(matrix->entries[row][column] + block * BLOCK,
+                            get_block(&columns[column], row, block));
     return delta;
 }
 
 /* Multiplies the first `chunks` chunks of a pair, which has room for one more. The product's first
  * chunk is dropped from remainders: that is their division by x^JUMP. */
-static inline __attribute__((always_inline)) void apply_jump(int16_t pair[2][(CHUNKS + 1) * JUMP],
-                                                             int chunks,
+static inline __attribute__((always_inline)) void apply_jump(int16_t pair[2][PAIR_ROOM], int chunks,
                                                              const struct jump_windows *matrix,
                                                              enum pair_kind kind) {
     RB_ALIGNED int16_t blocks[2][COSET_PRODUCT], carry[2][JUMP] = {{0}};
@@ -202,8 +226,8 @@ static void normalise(int16_t *restrict out, const int16_t *u, const int16_t *a)
 }
 
 void ring_invert_triple(int16_t *out, const int16_t *a) {
-    RB_ALIGNED int16_t remainders[2][(CHUNKS + 1) * JUMP] = {{1}};
-    RB_ALIGNED int16_t cofactors[2][(CHUNKS + 1) * JUMP];
+    RB_ALIGNED int16_t remainders[2][PAIR_ROOM] = {{1}};
+    RB_ALIGNED int16_t cofactors[2][PAIR_ROOM];
     remainders[0][RING_N - 1] = remainders[0][RING_N] = -1;
     for (int i = 0; i < RING_N; i++)
         remainders[1][i] = a[RING_N - 1 - i];
@@ -213,17 +237,17 @@ void ring_invert_triple(int16_t *out, const int16_t *a) {
         struct jump_matrix matrix;
         struct jump_windows windows;
         int steps = lesser(JUMP, DIVISION_STEPS - done * JUMP);
-        delta = jump(&matrix, remainders[0], remainders[1], delta, steps);
+        delta = jump(&matrix, remainders, delta, steps);
         for (int row = 0; row < 2; row++)
             for (int column = 0; column < 2; column++)
-                to_windows(windows.entries[row][column], matrix.entries[row][column] + BLOCK);
+                to_windows(windows.entries[row][column], matrix.entries[row][column]);
         if (done + 1 < jumps)
             apply_jump(remainders, lesser(CHUNKS, jumps - done), &windows, REMAINDERS);
         if (done > 0)
             apply_jump(cofactors, lesser(CHUNKS, done), &windows, COFACTORS);
         else
             for (int row = 0; row < 2; row++)
-                memcpy(cofactors[row], matrix.entries[row][1] + BLOCK, JUMP * sizeof(int16_t));
+                memcpy(cofactors[row], matrix.entries[row][1], JUMP * sizeof(int16_t));
     }
     normalise(out, cofactors[0], a);
 }
