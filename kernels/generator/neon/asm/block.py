@@ -20,6 +20,7 @@ from generator.neon.asm.ops import (
 )
 
 CONSTANT_POINTER = "x17"
+BITWISE = ("and", "bic", "eor", "orn", "orr")
 Wide = tuple[Value, Value]  # a vector's lanes at twice the width
 
 
@@ -100,7 +101,7 @@ class Block:
         return self._chunk_lanes[constant]
 
     def binary(self, name: str, a: Value, b: Value, shape: str = "") -> Value:
-        shape = shape or self.shape
+        shape = shape or ("16b" if name in BITWISE else self.shape)
         return self.emit(f"{name} v{{0}}.{shape}, v{{1}}.{shape}, v{{2}}.{shape}", ALU, a, b)
 
     def add(self, a: Value, b: Value) -> Value:
@@ -108,6 +109,23 @@ class Block:
 
     def sub(self, a: Value, b: Value) -> Value:
         return self.binary("sub", a, b)
+
+    def select(self, mask: Value, if_set: Value, if_clear: Value, overwrite: Value) -> Value:
+        """Bit by bit. The result takes the register of `overwrite`, one of the three."""
+        name, operands = {
+            mask: ("bsl", (mask, if_set, if_clear)),
+            if_set: ("bif", (if_set, if_clear, mask)),
+            if_clear: ("bit", (if_clear, if_set, mask)),
+        }[overwrite]
+        text = f"{name} v{{0}}.16b, v{{2}}.16b, v{{3}}.16b"
+        return self.emit(text, ALU, *operands, accumulates=True)
+
+    def sign_mask(self, name: str, a: Value) -> Value:
+        """Compares 16-bit lanes with zero: `cmge`, `cmlt` and the like."""
+        return self.emit(f"{name} v{{0}}.8h, v{{1}}.8h, #0", ALU, a)
+
+    def invert_bits(self, a: Value) -> Value:
+        return self.emit("mvn v{0}.16b, v{1}.16b", ALU, a)
 
     def neg(self, a: Value) -> Value:
         return self.emit(f"neg v{{0}}.{self.shape}, v{{1}}.{self.shape}", ALU, a)
@@ -133,7 +151,10 @@ class Block:
         """The 16-bit lanes start ... start + 7 of the two vectors side by side."""
         if start in (0, LANES):
             return high if start else low
-        return self.emit(f"ext v{{0}}.16b, v{{1}}.16b, v{{2}}.16b, #{2 * start}", ALU, low, high)
+        return self.byte_window(low, high, 2 * start)
+
+    def byte_window(self, low: Value, high: Value, start: int) -> Value:
+        return self.emit(f"ext v{{0}}.16b, v{{1}}.16b, v{{2}}.16b, #{start}", ALU, low, high)
 
     def _by_lane(self, start: str, unit: Unit, total: Value | None, a: Value, lane: Lane) -> Value:
         lane.value.has_lanes_read |= lane.bits == 16
