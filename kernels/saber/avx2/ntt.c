@@ -1,40 +1,66 @@
-/* Products with secrets by NTTs modulo two 13-bit primes. The transforms stop at blocks of four
- * coefficients, whose products a row adds up in 32 bits. generator/saber_avx2.py proves that
+/* Products with secrets by NTTs modulo two 13-bit primes at once. The transforms stop at blocks of
+ * four coefficients, whose products a row adds up in 32 bits. generator/saber_avx2.py proves that
  * nothing overflows and that the two residues settle each coefficient. */
-#include "ring.h"
-#include "saber/avx2/butterflies.h"
+#include "saber/avx2/layers.h"
 #include "saber/products.h"
 
-#include "ntt_tables.h"
+enum { VECTORS = 2 * SABER_PAIRS, PASSES = VECTORS / REGISTERS };
 
-enum { VECTORS = 2 * PAIRS, MERGED_TOGETHER = 4 };
-
-/* Vector 2i + h of a polynomial is half[h][i]. */
 typedef struct {
-    __m256i half[2][PAIRS];
+    __m256i vector[VECTORS];
 } polynomial;
 
-static __attribute__((noinline)) void forward_outer(polynomial *out, const polynomial *in,
-                                                    int count, const prime_tables *tables) {
-    for (int pass = 0; pass < 2 * count; pass++) {
-        __m256i v[PAIRS];
-        __asm__("" : "+r"(tables)); /* or every root is hoisted out of the loop onto the stack */
-#pragma GCC unroll 8
-        for (int i = 0; i < PAIRS; i++)
-            v[i] = in[pass >> 1].half[pass & 1][i];
-        split_outer(v, tables);
-#pragma GCC unroll 8
-        for (int i = 0; i < PAIRS; i++)
-            out[pass >> 1].half[pass & 1][i] = v[i];
+/* Hides that a loop's roots never change, or they are all copied to the stack ahead of it. */
+NTT_INLINE const factor *afresh(const factor *roots) {
+    __asm__ volatile("" : "+r"(roots));
+    return roots;
+}
+
+NTT_INLINE void copy_registers(__m256i *to, int to_step, const __m256i *from, int from_step) {
+    UNROLLED
+    for (int i = 0; i < REGISTERS; i++)
+        to[i * to_step] = from[i * from_step];
+}
+
+NTT_INLINE void forward(polynomial out[SABER_RANK], const __m256i *coefficients, int secret) {
+    __m256i v[REGISTERS];
+    for (int j = 0; j < SABER_RANK; j++) {
+        const __m128i *in = (const __m128i *)coefficients + j * VECTORS;
+#pragma GCC unroll 1
+        for (int pass = 0; pass < PASSES; pass++) {
+            UNROLLED
+            for (int i = 0; i < REGISTERS; i++)
+                v[i] = _mm256_broadcastsi128_si256(in[pass + PASSES * i]);
+            if (secret)
+                split_secret_outer(v, afresh(ROOTS));
+            else
+                split_outer(v, afresh(ROOTS));
+            copy_registers(out[j].vector + pass, PASSES, v, 1);
+        }
+    }
+#pragma GCC unroll 1
+    for (int i = 0; i < SABER_RANK * PASSES; i++) {
+        __m256i *neighbours = out[i / PASSES].vector + i % PASSES * REGISTERS;
+        copy_registers(v, 1, neighbours, 1);
+        split_inner(v, ROOTS, i % PASSES);
+        copy_registers(neighbours, 1, v, 1);
     }
 }
 
-NTT_INLINE void forward_inner(pair *v, const polynomial *in, int count, int i,
-                              const prime_tables *tables) {
-#pragma GCC unroll 4
-    for (int j = 0; j < count; j++)
-        v[j] = (pair){in[j].half[0][i], in[j].half[1][i]};
-    split_inner(v, count, tables->forward.inner[i], (__m256i)tables->prime);
+NTT_INLINE void backward(polynomial *values) {
+    __m256i v[REGISTERS];
+#pragma GCC unroll 1
+    for (int pass = 0; pass < PASSES; pass++) {
+        copy_registers(v, 1, values->vector + pass * REGISTERS, 1);
+        merge_inner(v, INVERSE_ROOTS, pass);
+        copy_registers(values->vector + pass * REGISTERS, 1, v, 1);
+    }
+#pragma GCC unroll 1
+    for (int pass = 0; pass < PASSES; pass++) {
+        copy_registers(v, 1, values->vector + pass, PASSES);
+        merge_outer(v, afresh(INVERSE_ROOTS));
+        copy_registers(values->vector + pass, PASSES, v, 1);
+    }
 }
 
 NTT_INLINE __m256i swap_16(__m256i x) {
@@ -46,12 +72,10 @@ NTT_INLINE __m256i even_and_odd(__m256i even, __m256i odd) {
     return _mm256_blend_epi16(even, odd, 0xaa);
 }
 
-NTT_INLINE void lay_out(diagonals *out, pair blocks, int i, const prime_tables *tables) {
-    const __m256i prime = (__m256i)tables->prime;
-    const __m256i low = multiply(blocks.x, &tables->scale, prime);
-    const __m256i high = multiply(blocks.y, &tables->scale, prime);
-    const __m256i wrapped_low = multiply(low, &tables->modulus[i], prime);
-    const __m256i wrapped_high = multiply(high, &tables->modulus[i], prime);
+NTT_INLINE void lay_out(diagonals *out, const __m256i blocks[2], const factor *scaled_root) {
+    const __m256i low = multiply(blocks[0], &SCALE), high = multiply(blocks[1], &SCALE);
+    const __m256i wrapped_low = multiply(blocks[0], scaled_root);
+    const __m256i wrapped_high = multiply(blocks[1], scaled_root);
     out->entry[0] = even_and_odd(wrapped_high, wrapped_low);
     out->entry[1] = swap_16(wrapped_high);
     out->entry[2] = even_and_odd(low, wrapped_high);
@@ -60,111 +84,65 @@ NTT_INLINE void lay_out(diagonals *out, pair blocks, int i, const prime_tables *
     out->entry[5] = swap_16(high);
 }
 
-NTT_INLINE void prepare(saber_prepared *prepared, const int8_t *s, int count) {
-    polynomial wide[SABER_RANK], partial[SABER_RANK];
-    for (int j = 0; j < count; j++)
-        for (int i = 0; i < VECTORS; i++)
-            wide[j].half[i & 1][i >> 1] =
-                _mm256_cvtepi8_epi16(_mm_load_si128((const __m128i *)s + j * VECTORS + i));
-    for (int p = 0; p < PRIMES; p++) {
-        forward_outer(partial, wide, count, &TABLES[p]);
+void saber_prepare(saber_prepared *prepared, const int8_t *s) {
+    __m256i wide[SABER_VECTOR_N / 16];
+    polynomial values[SABER_RANK];
+    for (int i = 0; i < SABER_VECTOR_N / 16; i++)
+        wide[i] = _mm256_cvtepi8_epi16(((const __m128i *)s)[i]);
+    forward(values, wide, 1);
 #pragma GCC unroll 1
-        for (int i = 0; i < PAIRS; i++) {
-            pair v[SABER_RANK];
-            forward_inner(v, partial, count, i, &TABLES[p]);
-#pragma GCC unroll 4
-            for (int j = 0; j < count; j++)
-                lay_out(&prepared->secret[p][i][j], v[j], i, &TABLES[p]);
-        }
-    }
+    for (int i = 0; i < SABER_PAIRS; i++)
+        for (int j = 0; j < SABER_RANK; j++)
+            lay_out(&prepared->secret[i][j], values[j].vector + 2 * i, &SCALED_BLOCK_ROOTS[i]);
 }
 
 /* Two vectors of 32-bit sums, over 2^16, in the even and the odd 16-bit lanes. */
-NTT_INLINE __m256i narrow(__m256i even, __m256i odd, const prime_tables *tables) {
+NTT_INLINE __m256i narrow(__m256i even, __m256i odd) {
     const __m256i low = even_and_odd(even, _mm256_slli_epi32(odd, 16));
     const __m256i high = even_and_odd(_mm256_srli_epi32(even, 16), odd);
-    const __m256i multiple = _mm256_mullo_epi16(low, (__m256i)tables->inverse);
-    return _mm256_sub_epi16(high, _mm256_mulhi_epi16(multiple, (__m256i)tables->prime));
+    const __m256i multiple = _mm256_mullo_epi16(low, (__m256i)PRIME_INVERSE);
+    return reduce(_mm256_sub_epi16(high, _mm256_mulhi_epi16(multiple, (__m256i)PRIME)));
 }
 
-NTT_INLINE pair multiply_blocks(const pair *a, const diagonals *s, int count,
-                                const prime_tables *tables) {
-    __m256i sums[4] = {0};
-#pragma GCC unroll 4
-    for (int j = 0; j < count; j++)
-#pragma GCC unroll 4
-        for (int k = 0; k < 4; k++)
-            sums[k] = _mm256_add_epi32(
-                sums[k], _mm256_add_epi32(_mm256_madd_epi16(a[j].x, s[j].entry[k + 2]),
-                                          _mm256_madd_epi16(a[j].y, s[j].entry[k])));
-    return (pair){narrow(sums[0], sums[1], tables), narrow(sums[2], sums[3], tables)};
-}
-
-/* Each pass reduces its inputs and then grows them eightfold at most. */
-static __attribute__((noinline)) void backward(polynomial *values, const prime_tables *tables) {
+NTT_INLINE void multiply_blocks(polynomial *out, const polynomial a[SABER_RANK],
+                                const saber_prepared *prepared) {
 #pragma GCC unroll 1
-    for (int first = 0; first < PAIRS; first += MERGED_TOGETHER) {
-        __m256i *x = values->half[0] + first, *y = values->half[1] + first;
-        pair v[MERGED_TOGETHER];
-        for (int i = 0; i < MERGED_TOGETHER; i++)
-            v[i] = (pair){reduce(x[i], tables), reduce(y[i], tables)};
-        merge_inner(v, first, MERGED_TOGETHER, tables);
-        for (int i = 0; i < MERGED_TOGETHER; i++) {
-            x[i] = v[i].x;
-            y[i] = v[i].y;
+    for (int i = 0; i < SABER_PAIRS; i++) {
+        __m256i sums[4] = {0};
+        UNROLLED
+        for (int j = 0; j < SABER_RANK; j++) {
+            const __m256i *blocks = a[j].vector + 2 * i, *s = prepared->secret[i][j].entry;
+            UNROLLED
+            for (int k = 0; k < 4; k++) {
+                const __m256i term = _mm256_add_epi32(_mm256_madd_epi16(blocks[0], s[k + 2]),
+                                                      _mm256_madd_epi16(blocks[1], s[k]));
+                sums[k] = settled(_mm256_add_epi32(sums[k], term));
+            }
         }
-    }
-    for (int h = 0; h < 2; h++) {
-        __m256i v[PAIRS];
-        for (int i = 0; i < PAIRS; i++)
-            v[i] = reduce(values->half[h][i], tables);
-        merge_outer(v, tables);
-#pragma GCC unroll 8
-        for (int i = 0; i < PAIRS; i++)
-            values->half[h][i] = v[i];
+        out->vector[2 * i] = narrow(sums[0], sums[1]);
+        out->vector[2 * i + 1] = narrow(sums[2], sums[3]);
     }
 }
 
-NTT_INLINE __m256i recombine(__m256i first, __m256i second) {
-    const __m256i remainder = reduce(first, &TABLES[0]);
-    const __m256i quotient = multiply(_mm256_sub_epi16(second, remainder), &FIRST_PRIME_INVERSE,
-                                      (__m256i)TABLES[1].prime);
-    const __m256i multiple =
-        _mm256_mullo_epi16(reduce(quotient, &TABLES[1]), (__m256i)TABLES[0].prime);
-    return _mm256_add_epi16(remainder, multiple) & _mm256_set1_epi16(RING_Q - 1);
-}
-
-NTT_INLINE __m256i centre(__m256i x) {
-    return _mm256_srai_epi16(_mm256_slli_epi16(x, 16 - SABER_LOG_Q), 16 - SABER_LOG_Q);
-}
-
-NTT_INLINE void dot(int16_t *c, const int16_t *a, const saber_prepared *prepared, int count) {
-    polynomial centred[SABER_RANK], partial[SABER_RANK], sum[PRIMES];
-    for (int j = 0; j < count; j++)
-        for (int i = 0; i < VECTORS; i++)
-            centred[j].half[i & 1][i >> 1] = centre(((const __m256i *)a)[j * VECTORS + i]);
-    for (int p = 0; p < PRIMES; p++) {
-        forward_outer(partial, centred, count, &TABLES[p]);
-#pragma GCC unroll 1
-        for (int i = 0; i < PAIRS; i++) {
-            pair v[SABER_RANK];
-            forward_inner(v, partial, count, i, &TABLES[p]);
-            const pair blocks = multiply_blocks(v, prepared->secret[p][i], count, &TABLES[p]);
-            sum[p].half[0][i] = blocks.x;
-            sum[p].half[1][i] = blocks.y;
-        }
-    }
-    for (int p = 0; p < PRIMES; p++)
-        backward(&sum[p], &TABLES[p]);
-    for (int i = 0; i < PAIRS; i++)
-        for (int h = 0; h < 2; h++)
-            ((__m256i *)c)[2 * i + h] = recombine(sum[0].half[h][i], sum[1].half[h][i]);
-}
-
-void saber_prepare(saber_prepared *prepared, const int8_t *s) {
-    prepare(prepared, s, SABER_RANK);
+/* A coefficient is its first residue plus a multiple of the first prime. */
+NTT_INLINE __m256i recombine(const __m256i residues[2]) {
+    const __m256i first = _mm256_permute2x128_si256(residues[0], residues[1], 0x20);
+    const __m256i second = _mm256_permute2x128_si256(residues[0], residues[1], 0x31);
+    const __m256i quotient =
+        multiply_modulo(_mm256_sub_epi16(second, first), &FIRST_PRIME_INVERSE, SECOND_PRIME);
+    return _mm256_add_epi16(first, _mm256_mullo_epi16(quotient, (__m256i)FIRST_PRIME)) &
+           _mm256_set1_epi16(RING_Q - 1);
 }
 
 void saber_dot(int16_t *c, const int16_t *a, const saber_prepared *prepared) {
-    dot(c, a, prepared, SABER_RANK);
+    const __m256i half = _mm256_set1_epi16(RING_Q / 2);
+    __m256i centred[SABER_VECTOR_N / 16];
+    polynomial values[SABER_RANK], sum;
+    for (int i = 0; i < SABER_VECTOR_N / 16; i++)
+        centred[i] = _mm256_sub_epi16(((const __m256i *)a)[i] ^ half, half);
+    forward(values, centred, 0);
+    multiply_blocks(&sum, values, prepared);
+    backward(&sum);
+    for (int i = 0; i < SABER_PAIRS; i++)
+        ((__m256i *)c)[i] = recombine(sum.vector + 2 * i);
 }

@@ -4,16 +4,16 @@
 #include "params.h"
 #include <immintrin.h>
 
-enum { PRIMES = 2, PAIRS = 8, DIAGONALS = 6 };
+enum { SABER_PAIRS = 16, SABER_DIAGONALS = 6 };
 
-/* Eight blocks s modulo x^4 - root, one in each 32-bit lane. Entry k + 2 holds s_k and s_(k-1),
- * where s_(i-4) = root * s_i. */
+/* Four blocks s modulo x^4 - root and either prime, one in each 32-bit lane. Entry k + 2 holds s_k
+ * and s_(k-1), where s_(i-4) = root * s_i. */
 typedef struct {
-    __m256i entry[DIAGONALS];
+    __m256i entry[SABER_DIAGONALS];
 } diagonals;
 
 typedef struct {
-    diagonals secret[PRIMES][PAIRS][SABER_RANK];
+    diagonals secret[SABER_PAIRS][SABER_RANK];
 } saber_prepared;
 
 #endif
