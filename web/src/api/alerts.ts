@@ -1,0 +1,30 @@
+import { api, http, LIVE, type Schemas } from "./client";
+import { useSlug } from "./projects";
+
+export type Alert = Schemas["AlertOut"];
+export type Step = Schemas["StepOut"];
+
+export function useAlerts(query: {
+  state?: Alert["state"][];
+  commit?: string;
+  limit?: number;
+  cursor?: string;
+}) {
+  const params = { path: { project: useSlug() }, query };
+  return api.useQuery("get", "/api/v1/projects/{project}/alerts", { params });
+}
+
+export function useAlert(alert_id: number) {
+  const params = { path: { project: useSlug(), alert_id } };
+  return api.useQuery("get", "/api/v1/projects/{project}/alerts/{alert_id}", { params }, LIVE);
+}
+
+export function closeAlert(
+  project: string,
+  alert_id: number,
+  how: "accept" | "dismiss",
+  note: string,
+) {
+  const init = { params: { path: { project, alert_id } }, body: { note } };
+  return http.POST(`/api/v1/projects/{project}/alerts/{alert_id}/${how}`, init);
+}

@@ -1,0 +1,77 @@
+import type { Layout, LayoutAxis } from "plotly.js";
+import type { Theme } from "../lib/theme";
+
+/** Plotly writes colours into SVG attributes, which cannot use the style sheet's variables. */
+export const INK = {
+  light: {
+    text: "#171c24",
+    muted: "#566070",
+    grid: "#e8ebef",
+    surface: "#ffffff",
+    bad: "#a83400",
+    better: "#0b5cad",
+  },
+  dark: {
+    text: "#e6eaf0",
+    muted: "#9ca7b6",
+    grid: "#262e39",
+    surface: "#161b22",
+    bad: "#ffa06b",
+    better: "#7dbcff",
+  },
+} as const;
+
+// Okabe and Ito's palette for colour-blind readers, shaded for each background.
+const COLOURS = {
+  light: ["#0072b2", "#d55e00", "#009e73", "#b5559a", "#b07c00", "#3a9fd6", "#444b55", "#7a5cc7"],
+  dark: ["#56b4e9", "#f08a3c", "#2fc49b", "#dd93bf", "#e6c229", "#8f9cff", "#c9d1dc", "#b394f5"],
+} as const;
+
+export function seriesColour(theme: Theme, index: number): string {
+  return COLOURS[theme][index % COLOURS[theme].length] ?? INK[theme].text;
+}
+
+/** Plotly reads a subset of HTML in every label. */
+export function plain(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
+export function axis(theme: Theme, title: string): Partial<LayoutAxis> {
+  const { grid, muted } = INK[theme];
+  return {
+    title: { text: plain(title), standoff: 8 },
+    color: muted,
+    gridcolor: grid,
+    linecolor: grid,
+    zerolinecolor: muted,
+    zeroline: false,
+    automargin: true,
+    exponentformat: "none",
+    separatethousands: true,
+  };
+}
+
+export function baseLayout(theme: Theme): Partial<Layout> {
+  const { text, surface, muted } = INK[theme];
+  const family = "Inter, system-ui, Helvetica, Arial, sans-serif";
+  return {
+    paper_bgcolor: surface,
+    plot_bgcolor: surface,
+    font: { family, size: 12, color: text },
+    margin: { l: 16, r: 20, t: 24, b: 16 },
+    hovermode: "closest",
+    hoverlabel: {
+      align: "left",
+      bgcolor: surface,
+      bordercolor: muted,
+      font: { family, color: text },
+    },
+    legend: { orientation: "h", x: 0, y: 1.04, yanchor: "bottom" },
+  };
+}
+
+/** A logarithmic axis whose ticks are all written out in full. */
+export function logarithmic(values: number[]): Partial<LayoutAxis> {
+  const span = Math.max(...values) / Math.min(...values);
+  return { type: "log", tickformat: ",~r", dtick: span > 1000 ? 1 : span > 8 ? "D2" : undefined };
+}

@@ -1,0 +1,63 @@
+import type { Alert } from "../../api/alerts";
+import { Ago } from "../../components/Ago";
+import { PageLink } from "../../components/Links";
+import { Status } from "../../components/Status";
+import { caseName, shortSha } from "../../lib/format";
+import { Change } from "../comparison/Change";
+import { bySignificance, keyOf } from "../comparison/significance";
+
+const SHOWN_CASES = 3;
+
+export function AlertList({ alerts }: { alerts: Alert[] }) {
+  return (
+    <ul className="divided">
+      {alerts.map((alert) => (
+        <AlertSummary key={alert.id} alert={alert} />
+      ))}
+    </ul>
+  );
+}
+
+function AlertSummary({
+  alert: { id, state, commit, steps, who, note, created_at },
+}: {
+  alert: Alert;
+}) {
+  const findings = steps.map(({ finding }) => finding).sort(bySignificance);
+  const guilty = findings.find(({ explanation }) => explanation)?.explanation?.functions[0];
+  const searching = steps.some(({ state }) => state === "bisecting");
+  return (
+    <li className="stack tight padded">
+      <div className="row spread">
+        <PageLink to={`commits/${commit.sha}`}>
+          <span className="mono">{shortSha(commit.sha)}</span> <strong>{commit.subject}</strong>
+        </PageLink>
+        <span className="row">
+          <Ago time={created_at} />
+          {searching && <Status state="running">bisecting</Status>}
+          <PageLink to={`alerts/${id}`}>Alert {id}</PageLink>
+          <Status state={state} />
+        </span>
+      </div>
+      <div>
+        {findings.slice(0, SHOWN_CASES).map((finding) => (
+          <div key={keyOf(finding)}>
+            <Change finding={finding} /> {caseName(finding)}{" "}
+            <span className="muted">
+              {finding.metric} on {finding.testbed}
+            </span>
+          </div>
+        ))}
+        <div className="muted">
+          {findings.length > SHOWN_CASES && `and ${findings.length - SHOWN_CASES} more. `}
+          {guilty && (
+            <>
+              Grew most: <code>{guilty.function}</code>
+            </>
+          )}
+        </div>
+      </div>
+      {note && <p className="muted">{who ? `${who}: ${note}` : note}</p>}
+    </li>
+  );
+}

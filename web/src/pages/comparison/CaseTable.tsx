@@ -1,0 +1,102 @@
+import type { CaseComparison } from "../../api/gates";
+import { DataTable, type Column } from "../../components/DataTable";
+import { Facts } from "../../components/Facts";
+import { Figure } from "../../components/Figure";
+import { PageLink } from "../../components/Links";
+import { Status } from "../../components/Status";
+import { caseName, formatChange, formatCount } from "../../lib/format";
+import { useUrlParam } from "../../lib/urlState";
+import { Change } from "./Change";
+import { Explanation } from "./Explanation";
+import { keyOf } from "./significance";
+
+const NONE = "none";
+
+/** `cases` come most significant first. The first that has an explanation starts open. */
+export function CaseTable({ cases }: { cases: CaseComparison[] }) {
+  const explained = cases.find(({ explanation }) => explanation);
+  const [open, setOpen] = useUrlParam("case", explained ? keyOf(explained) : NONE);
+  const figure = (finding: CaseComparison, side: "base" | "head") => (
+    <Figure value={finding[side]} provenance={finding.provenance} />
+  );
+  const columns: Column<CaseComparison>[] = [
+    {
+      heading: "Case",
+      cell: (finding) => {
+        const isOpen = keyOf(finding) === open;
+        return (
+          <button
+            className="link-button case-name"
+            aria-expanded={isOpen}
+            onClick={() => setOpen(isOpen ? NONE : keyOf(finding))}
+          >
+            {caseName(finding)}
+          </button>
+        );
+      },
+    },
+    { heading: "Change", cell: (finding) => <Change finding={finding} />, className: "numeric" },
+    { heading: "Interval", cell: interval, className: "muted nowrap wide-only" },
+    { heading: "Metric", cell: ({ metric }) => metric, className: "nowrap" },
+    { heading: "Testbed", cell: ({ testbed }) => testbed, className: "nowrap wide-only" },
+    { heading: "Base", cell: (finding) => figure(finding, "base"), className: "numeric wide-only" },
+    { heading: "Head", cell: (finding) => figure(finding, "head"), className: "numeric wide-only" },
+    {
+      heading: "Verdict",
+      cell: (f) => <Status state={f.acceptance ? "accepted" : f.verdict} />,
+      className: "wide-only",
+    },
+  ];
+  return (
+    <DataTable
+      label="Cases by significance"
+      columns={columns}
+      rows={cases}
+      rowKey={keyOf}
+      pageSize={25}
+      reveal={open}
+      detail={(finding) => keyOf(finding) === open && <Details finding={finding} />}
+    />
+  );
+}
+
+function interval({ ratio, low, high, method }: CaseComparison): string {
+  if (low != null && high != null) return `${formatChange(low)} to ${formatChange(high)}`;
+  if (method) return method === "same-code" ? "same code" : "exact";
+  return ratio == null ? "–" : "not interleaved";
+}
+
+function Details({ finding }: { finding: CaseComparison }) {
+  const { scheme, impl, operation, testbed, metric, acceptance, threshold, rounds, processes } =
+    finding;
+  const series = new URLSearchParams({
+    scheme,
+    impl,
+    op: operation,
+    testbed,
+    metric: metric ?? "",
+  });
+  return (
+    <div className="stack tight case-details">
+      {finding.explanation && <Explanation explanation={finding.explanation} />}
+      <Facts
+        facts={{
+          Verdict: `${finding.verdict} on ${testbed}, ${interval(finding)}`,
+          Figures: finding.head != null && (
+            <>
+              <Figure value={finding.base} provenance={finding.provenance} /> →{" "}
+              <Figure value={finding.head} provenance={finding.provenance} /> {finding.unit} ·{" "}
+              <PageLink to={`history?${series}`}>history</PageLink>
+            </>
+          ),
+          Threshold: threshold != null && formatChange(1 + threshold),
+          Evidence:
+            rounds != null &&
+            `${formatCount(rounds, "uncontended round")}, processes: ${processes}`,
+          Note: finding.note,
+          Accepted: acceptance && `by ${acceptance.who}: ${acceptance.why}`,
+        }}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+import { pauseRunner, useRunners, type Runner } from "../../api/fleet";
+import { ActionButton } from "../../components/Actions";
+import { Ago } from "../../components/Ago";
+import { DataTable, hiddenHeading, type Column } from "../../components/DataTable";
+import { PageLink } from "../../components/Links";
+import { Await, Empty } from "../../components/Notice";
+import { Panel } from "../../components/Panel";
+import { Status } from "../../components/Status";
+
+export function RunnerStatus({ runner }: { runner: Runner }) {
+  return <Status state={!runner.online ? "down" : runner.paused ? "paused" : "online"} />;
+}
+
+export function NoRunners() {
+  return (
+    <Empty title="No runners">
+      Make a runner token under <PageLink to="settings">Settings</PageLink>, then start{" "}
+      <code>ringbench runner --server {location.origin}</code> with it in{" "}
+      <code>RINGBENCH_TOKEN</code>.
+    </Empty>
+  );
+}
+
+const COLUMNS: Column<Runner>[] = [
+  {
+    heading: "Runner",
+    cell: ({ name, version }) => <span title={`version ${version}`}>{name}</span>,
+    className: "nowrap",
+  },
+  { heading: "State", cell: (runner) => <RunnerStatus runner={runner} /> },
+  {
+    heading: "Targets",
+    cell: ({ testbeds }) => testbeds.map(({ target }) => target).join(", "),
+    className: "wide-only",
+  },
+  { heading: "Seen", cell: ({ seen_at }) => <Ago time={seen_at} /> },
+  {
+    heading: hiddenHeading("Actions"),
+    className: "numeric",
+    cell: ({ id, paused }) => (
+      <ActionButton action={() => pauseRunner(id, !paused)}>
+        {paused ? "Resume" : "Pause"}
+      </ActionButton>
+    ),
+  },
+];
+
+export function RunnersPanel() {
+  return (
+    <Panel title="Runners">
+      <Await query={useRunners()} what="runners">
+        {(runners) => {
+          if (runners.length === 0) return <NoRunners />;
+          const downFirst = runners.toSorted((a, b) => Number(a.online) - Number(b.online));
+          return (
+            <DataTable
+              label="Runners"
+              columns={COLUMNS}
+              rows={downFirst}
+              rowKey={({ id }) => id}
+              pageSize={12}
+            />
+          );
+        }}
+      </Await>
+    </Panel>
+  );
+}

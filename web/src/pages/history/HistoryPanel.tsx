@@ -1,0 +1,118 @@
+import { useMemo } from "react";
+import { useNavigate } from "react-router";
+import type { History } from "../../api/history";
+import { useSlug } from "../../api/projects";
+import { Chart, saveSvg } from "../../charts/Chart";
+import { seriesColour } from "../../charts/style";
+import { ActionButton } from "../../components/Actions";
+import { DataTable, hiddenHeading, type Column } from "../../components/DataTable";
+import { Figure } from "../../components/Figure";
+import { CommitLink, PageLink, projectPath } from "../../components/Links";
+import { Empty } from "../../components/Notice";
+import { Panel } from "../../components/Panel";
+import { caseName, formatChange, formatNumber } from "../../lib/format";
+import { metricLabel } from "../../lib/metrics";
+import { useTheme } from "../../lib/theme";
+import { drawHistory, type Scale } from "./drawing";
+import { PointTable } from "./PointTable";
+
+interface Props {
+  metric: string;
+  all: History[];
+  scale: Scale;
+  onRemove: (id: number) => void;
+}
+
+export function HistoryPanel({ metric, all, scale, onRemove }: Props) {
+  const theme = useTheme();
+  const project = useSlug();
+  const navigate = useNavigate();
+  const histories = useMemo(() => all.filter((one) => metricLabel(one) === metric), [all, metric]);
+  const drawing = useMemo(
+    () => drawHistory(histories, metric, scale, theme),
+    [histories, metric, scale, theme],
+  );
+  const save = () => {
+    const { data, layout } = drawHistory(histories, metric, scale, "light");
+    return saveSvg(metric, { data, layout: { ...layout, showlegend: true } });
+  };
+  const columns: Column<History>[] = [
+    {
+      heading: "Series",
+      className: "case-name",
+      cell: (history) => (
+        <>
+          <span
+            className="swatch"
+            style={{ background: seriesColour(theme, histories.indexOf(history)) }}
+          />
+          {caseName(history)}
+        </>
+      ),
+    },
+    { heading: "Testbed", cell: ({ testbed }) => testbed, className: "wide-only" },
+    {
+      heading: "Latest",
+      cell: ({ points }) => (
+        <Figure value={points.at(-1)?.value} provenance={points.at(-1)?.provenance} />
+      ),
+      className: "numeric",
+    },
+    { heading: "Noise", cell: noise, className: "numeric muted wide-only" },
+    { heading: "Last change point", cell: lastChange, className: "numeric wide-only" },
+    {
+      heading: hiddenHeading("Actions"),
+      className: "numeric",
+      cell: (history) => (
+        <button aria-label={`Remove ${caseName(history)}`} onClick={() => onRemove(history.id)}>
+          ×
+        </button>
+      ),
+    },
+  ];
+  return (
+    <Panel title={metric} actions={<ActionButton action={save}>SVG</ActionButton>}>
+      {histories.some(({ points }) => points.length > 0) ? (
+        <Chart
+          drawing={drawing}
+          height={400}
+          label={`${metric} over commits. The tables below hold the figures.`}
+          onPick={(sha) => void navigate(projectPath(project, `commits/${sha}`))}
+        />
+      ) : (
+        <Empty title="These figures belong to no commit">
+          See them under <PageLink to="methods">Methods</PageLink>, or import them with{" "}
+          <code>--commit</code>.
+        </Empty>
+      )}
+      <p className="padded muted key-entry">
+        ▲▼ change point · dashed upright: the testbed changed · band: two deviations of noise around
+        the level · faint points are carried over from equal code
+        {scale === "relative" && " · relative to each series' first point"}
+      </p>
+      <DataTable
+        label={`Series in ${metric}`}
+        columns={columns}
+        rows={histories}
+        rowKey={({ id }) => id}
+      />
+      <PointTable histories={histories} metric={metric} />
+    </Panel>
+  );
+}
+
+function noise({ levels }: History): string {
+  const deviation = levels.at(-1)?.noise;
+  if (deviation == null) return "unknown";
+  return deviation === 0 ? "none" : `±${formatNumber(Number((deviation * 100).toPrecision(2)))}%`;
+}
+
+function lastChange({ levels }: History) {
+  const level = levels.findLast(({ ratio }) => ratio !== null);
+  if (level?.ratio == null) return <span className="muted">none</span>;
+  return (
+    <>
+      {formatChange(level.ratio)} at <CommitLink sha={level.commit} />
+    </>
+  );
+}

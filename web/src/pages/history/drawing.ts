@@ -1,0 +1,206 @@
+import type { Annotations, Data, Shape } from "plotly.js";
+import type { History, Point } from "../../api/history";
+import type { Drawing } from "../../charts/Chart";
+import { axis, baseLayout, INK, logarithmic, plain, seriesColour } from "../../charts/style";
+import { PROVENANCES } from "../../components/Figure";
+import { caseName, formatChange, formatNumber, shortSha } from "../../lib/format";
+import type { Theme } from "../../lib/theme";
+
+export const SCALES = ["absolute", "relative", "log"] as const;
+export type Scale = (typeof SCALES)[number];
+
+const TICKS = 8;
+const BAND_DEVIATIONS = 2;
+// Markers cost Plotly an element each, and merge into the line beyond this many.
+const MAX_MARKED_POINTS = 120;
+const MAX_CHANGE_LABELS = 12;
+const DASHES = ["solid", "solid", "solid", "dash", "dot", "dashdot", "longdash", "dot"] as const;
+
+interface Line {
+  history: History;
+  colour: string;
+  y: (value: number) => number;
+}
+
+/** One point for each commit that any series has, oldest first. */
+export function commitsOf(histories: History[]): Point[] {
+  const points = histories.flatMap(({ points }) => points);
+  const byPosition = new Map(points.map((point) => [point.position, point]));
+  return [...byPosition.values()].sort((a, b) => a.position - b.position);
+}
+
+/** The runs of points under one fingerprint. Figures compare only within one. */
+export function segmentsOf(points: Point[]): Point[][] {
+  const segments: Point[][] = [];
+  for (const point of points) {
+    const segment = segments.at(-1);
+    if (segment && segment[0]?.fingerprint === point.fingerprint) segment.push(point);
+    else segments.push([point]);
+  }
+  return segments;
+}
+
+export function drawHistory(
+  histories: History[],
+  metric: string,
+  scale: Scale,
+  theme: Theme,
+): Drawing {
+  const lines = histories.map((history, index): Line => {
+    const first = history.points.find(({ value }) => value > 0)?.value ?? 1;
+    const y = (value: number) => (scale === "relative" ? value / first - 1 : value);
+    return { history, colour: seriesColour(theme, index), y };
+  });
+  const commits = commitsOf(histories);
+  const ticks = spaced(commits);
+  const values = histories.flatMap(({ points }) => points.map(({ value }) => value));
+  const breaks = new Set(
+    histories.flatMap(({ points }) => segmentsOf(points).slice(1)).map((s) => s[0]?.position ?? 0),
+  );
+  const labelled = lines.flatMap(changesOf).length <= MAX_CHANGE_LABELS;
+  return {
+    data: [
+      ...lines.map(band),
+      ...lines.flatMap(curves),
+      ...lines.map((line) => changeMarks(line, labelled, theme)),
+    ],
+    layout: {
+      ...baseLayout(theme),
+      showlegend: false,
+      // Keeps the reader's zoom when a new commit arrives.
+      uirevision: `${scale} ${histories.map(({ id }) => id)}`,
+      xaxis: {
+        ...axis(theme, ""),
+        showgrid: false,
+        showline: true,
+        ticks: "outside",
+        tickvals: ticks.map(({ position }) => position),
+        ticktext: ticks.map(
+          ({ commit, committed_at }) => `${shortSha(commit)}<br>${committed_at.slice(0, 10)}`,
+        ),
+      },
+      yaxis: {
+        ...axis(theme, scale === "relative" ? `change in ${metric}` : metric),
+        ...(scale === "relative" && { tickformat: "+.2~%", zeroline: true }),
+        ...(scale === "log" && logarithmic(values)),
+      },
+      shapes: [...breaks].map((position) => upright(position, theme)),
+      annotations: [...breaks].map((position) => uprightLabel(position, theme)),
+    },
+  };
+}
+
+function spaced(commits: Point[]): Point[] {
+  const gap = ((commits.at(-1)?.position ?? 0) - (commits[0]?.position ?? 0)) / TICKS;
+  const chosen: Point[] = [];
+  for (const commit of commits.toReversed()) {
+    if ((chosen.at(-1)?.position ?? Infinity) - commit.position >= gap) chosen.push(commit);
+  }
+  return chosen.reverse();
+}
+
+function curves({ history, colour, y }: Line, index: number): Data[] {
+  const name = plain(`${caseName(history)} on ${history.testbed}`);
+  return segmentsOf(history.points).map((points, segment) => ({
+    type: "scatter",
+    mode:
+      history.points.length > MAX_MARKED_POINTS && points.length > 1 ? "lines" : "lines+markers",
+    name,
+    showlegend: segment === 0,
+    x: points.map(({ position }) => position),
+    y: points.map(({ value }) => y(value)),
+    customdata: points.map(({ commit }) => commit),
+    hoverinfo: "text",
+    hovertext: points.map((point) => `<b>${name}</b><br>${describe(point, history.unit)}`),
+    line: { color: colour, width: 1.6, dash: DASHES[index] },
+    marker: {
+      color: colour,
+      size: 6,
+      symbol: points.map(({ provenance }) => PROVENANCES[provenance].symbol),
+      opacity: points.map(({ carried }) => (carried ? 0.35 : 1)),
+      line: { width: 1, color: colour },
+    },
+  }));
+}
+
+function describe(point: Point, unit: string): string {
+  const { value, low, high, provenance, carried, commit, subject } = point;
+  const interval =
+    low !== null && high !== null ? ` (${formatNumber(low)} to ${formatNumber(high)})` : "";
+  const figure = `${formatNumber(value)} ${unit}${interval}, ${provenance}${carried ? ", carried over" : ""}`;
+  return `${plain(figure)}<br>${shortSha(commit)} ${plain(subject.slice(0, 72))}`;
+}
+
+function band({ history: { levels, points }, colour, y }: Line): Data {
+  const [start, end] = [points[0]?.position ?? 0, points.at(-1)?.position ?? 0];
+  const corners = levels.flatMap(({ position, value, noise }, index) => {
+    const left = Math.max(start, position - 0.5);
+    const right = Math.min(end, (levels[index + 1]?.position ?? Infinity) - 0.5);
+    if (!noise || left >= right) return [];
+    const margin = value * noise * BAND_DEVIATIONS;
+    const [low, high] = [y(Math.max(0, value - margin)), y(value + margin)];
+    return [
+      [left, low],
+      [right, low],
+      [right, high],
+      [left, high],
+      [null, null],
+    ];
+  });
+  return {
+    type: "scatter",
+    mode: "none",
+    x: corners.map(([x]) => x ?? null),
+    y: corners.map(([, height]) => height ?? null),
+    fill: "toself",
+    fillcolor: `${colour}24`,
+    hoverinfo: "skip",
+    showlegend: false,
+  };
+}
+
+function changesOf({ history: { levels, points } }: Line) {
+  return levels.flatMap(({ position, ratio }) => {
+    const point = points.find((point) => point.position === position);
+    return ratio !== null && point ? [{ point, ratio }] : [];
+  });
+}
+
+function changeMarks(line: Line, labelled: boolean, theme: Theme): Data {
+  const changes = changesOf(line);
+  const name = plain(caseName(line.history));
+  return {
+    type: "scatter",
+    mode: labelled ? "text+markers" : "markers",
+    showlegend: false,
+    cliponaxis: false,
+    x: changes.map(({ point }) => point.position),
+    y: changes.map(({ point }) => line.y(point.value)),
+    customdata: changes.map(({ point }) => point.commit),
+    text: changes.map(({ ratio }) => plain(formatChange(ratio))),
+    textposition: "top center",
+    hoverinfo: "text",
+    hovertext: changes.map(
+      ({ point, ratio }) =>
+        `<b>${name}: ${plain(formatChange(ratio))}</b><br>${describe(point, line.history.unit)}`,
+    ),
+    marker: {
+      size: 13,
+      color: line.colour,
+      symbol: changes.map(({ ratio }) => (ratio > 1 ? "triangle-up" : "triangle-down")),
+      line: { width: 1, color: INK[theme].surface },
+    },
+  };
+}
+
+function upright(position: number, theme: Theme): Partial<Shape> {
+  const x = position - 0.5;
+  const line = { color: INK[theme].muted, width: 1, dash: "dash" } as const;
+  return { type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line };
+}
+
+function uprightLabel(position: number, theme: Theme): Partial<Annotations> {
+  const font = { size: 11, color: INK[theme].muted };
+  const place = { x: position - 0.5, yref: "paper", y: 1, yanchor: "bottom" } as const;
+  return { ...place, text: "testbed changed", showarrow: false, font };
+}

@@ -1,0 +1,28 @@
+import { useEffect, useRef } from "react";
+import { Outlet, useLocation } from "react-router";
+import { Masthead } from "./Masthead";
+import { StaleWarning } from "./StaleWarning";
+
+export function Shell() {
+  const { pathname } = useLocation();
+  const main = useRef<HTMLElement>(null);
+  const shown = useRef(pathname);
+
+  // A new page starts at its top, for the keyboard and screen readers too.
+  useEffect(() => {
+    if (shown.current === pathname) return;
+    shown.current = pathname;
+    main.current?.focus({ preventScroll: true });
+    window.scrollTo(0, 0);
+  }, [pathname]);
+
+  return (
+    <>
+      <Masthead />
+      <main id="main" ref={main} tabIndex={-1}>
+        <StaleWarning />
+        <Outlet key={pathname} />
+      </main>
+    </>
+  );
+}

@@ -1,0 +1,11 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  plugins: [react()],
+  // Plotly's sources expect Node's name for the global object.
+  define: { global: "globalThis" },
+  // Plotly alone is over the default limit, and is loaded only by pages that draw a chart.
+  build: { chunkSizeWarningLimit: 1200 },
+  server: { proxy: { "/api": process.env.RINGBENCH_URL ?? "http://127.0.0.1:8000" } },
+});
