@@ -1,0 +1,81 @@
+BIN := $(CURDIR)/.venv/bin
+PYTEST := $(BIN)/pytest -q -n 2 --dist worksteal
+FULL := $(BIN)/pytest -q -m full
+PEER ?= build/peer/pqclean
+WEB_SOURCES := $(shell find web -name node_modules -prune -o -name dist -prune -o -type f -print)
+export PATH := $(BIN):$(PATH)
+
+.DEFAULT_GOAL := help
+
+help:
+	@echo "make up           the whole service on this machine (flags: ARGS='--port 8001')"
+	@echo "make test         linters, type checkers and the quick tests"
+	@echo "make test-full    the long runs; parts: $(FULL_PARTS)"
+	@echo "make bench-peers  our fastest impls beside PQClean's"
+	@echo "make bench-gate, bench-service, bench-dashboard, test-compose: see docs/development.md"
+
+packages:
+	@scripts/install-packages
+
+test-packages:
+	@scripts/install-packages test
+
+.venv/installed: requirements.lock pyproject.toml | packages
+	@echo "Installing Python packages into .venv"
+	@python3 -m venv .venv
+	@$(BIN)/pip install -q -r requirements.lock
+	@$(BIN)/pip install -q --no-deps --no-build-isolation -e .
+	@touch $@
+
+web/node_modules/.package-lock.json: web/package-lock.json | packages
+	@echo "Installing the dashboard's packages into web/node_modules"
+	@cd web && npm ci --loglevel=error
+
+web/dist/index.html: web/node_modules/.package-lock.json $(WEB_SOURCES)
+	cd web && npm run --silent build
+
+setup: .venv/installed web/dist/index.html
+
+up: setup
+	@exec $(BIN)/ringbench up $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	git ls-files -z '*.c' '*.h' | xargs -0 $(BIN)/clang-format --dry-run --Werror
+	$(BIN)/mypy
+	cd web && npm run --silent lint && npm run --silent typecheck
+
+test: test-packages lint
+	cd web && npm test --silent
+	$(PYTEST)
+
+$(PEER):
+	scripts/fetch-peer $@
+
+FULL_PARTS := test-full-kernels test-full-clang test-full-portable test-full-peer test-full-rest
+MATRIX := tests/kernels/test_full_matrix.py
+
+test-full: $(FULL_PARTS)
+
+test-full-kernels: test-packages setup
+	$(FULL) -n 2 $(MATRIX) -k own_target
+
+test-full-clang: test-packages setup
+	$(FULL) -n 2 $(MATRIX) -k with_clang
+
+test-full-portable: test-packages setup
+	$(FULL) -n 2 $(MATRIX) -k 'not own_target and not with_clang'
+
+test-full-peer: test-packages setup | $(PEER)
+	RINGBENCH_PEER=$(PEER) $(FULL) -n 2 tests/runners/test_peer_tree.py
+
+test-full-rest: test-packages setup
+	$(FULL) --ignore $(MATRIX) --ignore tests/runners/test_peer_tree.py
+
+bench-peers: setup | $(PEER)
+	$(BIN)/python -m benchmarks.peers $(PEER) $(ARGS)
+
+-include make/*.mk
+
+.PHONY: help packages test-packages setup up lint test test-full $(FULL_PARTS) bench-peers

@@ -1,0 +1,155 @@
+"""PQClean's layout, and trees that ringbench.toml describes."""
+
+import contextlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ringbench.errors import InputError
+from ringbench.extract import extract
+from ringbench.toml_file import TomlFile
+from ringbench.trees import custom, open_tree
+from ringbench.trees.implementation import Allowance
+from tests.support.trees import lightsaber, ringbench_json
+
+VALID = f"""# A tree
+[[impl]]
+scheme = "kem"
+name = "first"
+sources = ["*.c"]
+sizes = {{ pk = 1, sk = 1, ct = 1, ss = 1 }}
+digest = "{"0" * 64}"
+
+[[impl]]
+scheme = "kem"
+name = "second"
+sources = ["kem.c"]
+flags = ["-O2"]
+sizes = {{ pk = 2, sk = 2, ct = 2, ss = 2 }}
+digest = "{"1" * 64}"
+
+[[impl.functions]]
+name = "ntt"
+symbol = "ntt"
+args = [{{ type = "int16", count = 256, min = 0, max = 3328 }}]
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    path = tmp_path_factory.mktemp("described")
+    (path / "kem.c").touch()
+    (path / "escape.h").symlink_to(__file__)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('name = "second"', 'name = "first"', "line 11: impl.name: kem/first is described twice"),
+        ('name = "second"', "name = second", "line 11: Invalid value"),
+        ('sources = ["kem.c"]', 'source = ["kem.c"]', "line 12: impl.source: unknown key"),
+        ('["kem.c"]', '["gone.c"]', "line 12: impl.sources: nothing matches 'gone.c'"),
+        ('["kem.c"]', '["../*.c"]', "line 12: impl.sources: '../*.c' is outside the tree"),
+        ('["kem.c"]', '["escape.h"]', "line 12: impl.sources: 'escape.h' leads outside"),
+        ('"-O2"', '"-fplugin=x.so"', "line 13: impl.flags: '-fplugin=x.so' is not allowed"),
+        ('"-O2"', '"@options"', "line 13: impl.flags: '@options' is not allowed"),
+        ("pk = 2", "pk = -2", "line 14: impl.sizes.pk: Input should be greater than 0"),
+        ("1" * 64, "1234", "line 15: impl.digest"),
+        (f'digest = "{"1" * 64}"', "", "line 9: impl.digest: this key is missing"),
+        ('symbol = "ntt"', 'symbol = "x(); y"', "line 19: impl.functions.symbol"),
+        ("3328", "40000", "line 20: impl.functions.args: `min` and `max` must be in order"),
+        ("# A tree", "[gaet]", "line 1: gaet: unknown section"),
+        ('["-O2"]', "[" * 5000, "nested too deeply"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_mistake_gets_its_line_and_cause(folder, old, new, message):
+    (folder / "ringbench.toml").write_text(VALID.replace(old, new))
+    with pytest.raises(InputError) as raised:
+        open_tree(folder)
+    assert message in str(raised.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_file_reads_as_windows_saves_it(folder, encoding):
+    (folder / "ringbench.toml").write_text(VALID, encoding, newline="\r\n")
+    operations = [impl.operations for impl in open_tree(folder).implementations]
+    assert [len(found) for found in operations] == [3, 4]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(st.integers(0, len(VALID)), st.integers(0, 12), st.text('[]{}"=,.*/\\\n\0 a1-', max_size=6))
+def test_a_damaged_file_gives_nothing_but_clear_errors(folder, start, length, insert):
+    with contextlib.suppress(InputError):
+        file = TomlFile(VALID[:start] + insert + VALID[start + length :])
+        assert all(impl.recipe().sources for impl in custom.read(file, folder, Allowance()))
+
+
+def test_a_deterministic_interface_gets_its_coins_from_the_generator(planted):
+    helpers = """
+static const uint8_t *supply;
+int randombytes(uint8_t *out, size_t n) { while (n--) *out++ = *supply++; return 0; }
+int my_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *coins) {
+    supply = coins; return crypto_kem_keypair(pk, sk); }
+int my_enc_derand(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins) {
+    supply = coins; return crypto_kem_enc(ct, ss, pk); }"""
+    interface = (
+        'keypair = "keypair_derand", keypair_coins = [32, 32, 32], encaps = "enc_derand", '
+        'encaps_coins = [32], decaps = "dec", randombytes = "unused"'
+    )
+    planted.add("derand", helpers=helpers, interface=interface)
+    report = ringbench_json("run", "--tree", planted.root, "--target", "qemu-x86-64")
+    assert [check["status"] for check in report["checks"]] == ["pass", "pass"]
+    assert {result["operation"] for result in report["results"]} == {"keypair", "encaps", "decaps"}
+
+
+def test_foreign_assembly_runs_on_the_cortex_m4(planted):
+    keys = 'architectures = ["armv7e-m"]\nfunctions = [{ name = "mac", symbol = "mac" }]'
+    planted.add("thumb", keys=keys)
+    (planted.root / "lib" / "mac.S").write_text(
+        ".syntax unified\n.thumb\n.globl my_mac\n.thumb_func\nmy_mac: smlad r0, r1, r2, r0\nbx lr\n"
+    )
+    planted.settings.write_text(planted.settings.read_text().replace("**/*.c", "**/*.[cS]"))
+    report = ringbench_json(
+        "run", "--tree", planted.root, "--target", "qemu-cortex-m4", "--op", "mac"
+    )
+    assert [r["value"] for r in report["results"] if r["metric"] == "instructions"] == [2]
+
+
+def test_pqclean_layout(tmp_path):
+    impl, scheme = lightsaber(), tmp_path / "crypto_kem" / "light-saber"
+    (scheme / "clean").mkdir(parents=True)
+    files = extract(impl, tmp_path / "common" / "lib")
+    for file in files:  # the layout has flat folders
+        if file.suffix in (".c", ".h"):
+            text = (tmp_path / "common/lib" / file).read_text()
+            for other in files:
+                text = text.replace(f'"{other}"', f'"{"_".join(other.parts)}"')
+            names = {"_".join(file.parts)} | ({file.name} if file.suffix == ".h" else set())
+            for name in names:
+                (scheme / "clean" / name).write_text(text)
+    (scheme / "clean/Makefile").write_text(
+        "CFLAGS=-O2 -Werror \\\n  -DRB_PREFIX=PQCLEAN_LIGHTSABER_CLEAN_ $(EXTRAFLAGS)\n"
+    )
+    (scheme / "META.yml").write_text(f"""
+length-public-key: {impl.sizes.pk}
+length-secret-key: {impl.sizes.sk}
+length-ciphertext: {impl.sizes.ct}
+length-shared-secret: 32
+nistkat-sha256: {impl.answers[0].first_record}
+implementations:
+  - name: clean
+  - name: absent
+  - name: power
+    supported_platforms: [{{ architecture: ppc64 }}]
+""")
+    report = ringbench_json("check", "--tree", tmp_path, status=1)
+    found = {(check["impl"], check["check"]): check for check in report["checks"]}
+    assert found["clean", "kat"]["status"] == "pass"
+    assert "is missing" in found["absent", "build"]["detail"]
+    assert "ppc64" in report["skipped"][0]["reason"]
+    (scheme / "META.yml").write_text("name: a\n  b: [")
+    with pytest.raises(InputError, match=r"META\.yml, line 2"):
+        open_tree(tmp_path)
