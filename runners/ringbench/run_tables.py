@@ -63,5 +63,5 @@ def print_report(report: RunReport) -> None:
             names = [f"{skip.scheme}/{skip.impl}" for skip in skips if skip.reason == reason]
             who = ", ".join(names) if count <= _LISTED_SKIPS else f"{count} impls"
             console.print(f"skipped {who}: {reason}", soft_wrap=True)
-    totals = Counter(check.status for check in report.checks)
+    totals: Counter[str] = Counter(check.status for check in report.checks)
     console.print("\nChecks: " + ", ".join(f"{totals[status]} {status}" for status in _STYLES))

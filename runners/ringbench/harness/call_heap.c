@@ -7,6 +7,7 @@
 #define HEADER 16
 
 void *__real_malloc(size_t length);
+void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *data, size_t length);
 void __real_free(void *data);
 
@@ -30,6 +31,14 @@ void *__wrap_malloc(size_t length) {
     memcpy(data - HEADER, &length, sizeof length);
     used += (length + 2 * HEADER - 1) & ~(size_t)(HEADER - 1);
     return data;
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+    size_t length;
+    if (!active || __builtin_mul_overflow(count, size, &length))
+        return __real_calloc(count, size);
+    void *data = __wrap_malloc(length);
+    return data ? memset(data, 0, length) : NULL;
 }
 
 void *__wrap_realloc(void *data, size_t length) {

@@ -1,5 +1,6 @@
 /* What a program with no operating system needs: buffers, and a heap for impls that want one. */
 #include "harness.h"
+#include <string.h>
 
 #define ALIGNMENT 32
 
@@ -48,6 +49,13 @@ void ringbench_call_heap(int on) {
 
 __attribute__((weak)) void *malloc(size_t length) {
     return ringbench_take(length);
+}
+
+__attribute__((weak)) void *calloc(size_t count, size_t size) {
+    size_t length;
+    if (__builtin_mul_overflow(count, size, &length))
+        return NULL;
+    return memset(ringbench_take(length), 0, length);
 }
 
 __attribute__((weak)) void free(void *data) {

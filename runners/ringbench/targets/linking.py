@@ -9,6 +9,7 @@ from ringbench.building.toolchain import Toolchain
 # Shared libraries need this natively. QEMU's builds match it, so that a profile made there explains
 # a time measured here.
 HOSTED_FLAGS = ("-fPIC", "-fno-semantic-interposition")
+HEAP = ("malloc", "calloc", "realloc", "free")
 GC_SECTIONS = "-Wl,--gc-sections"
 
 
@@ -29,5 +30,5 @@ def freestanding_alone(
 ) -> Path:
     """The C library's share counts here: it goes into the same flash."""
     flags = ("-nostartfiles", "-s", GC_SECTIONS, "-Wl,--unresolved-symbols=ignore-all")
-    heap = (f"-Wl,--defsym={name}={symbol}" for name in ("malloc", "free", "exit"))
+    heap = (f"-Wl,--defsym={name}={symbol}" for name in (*HEAP, "exit"))
     return toolchain.link(objects, (*flags, *heap, f"-Wl,-e,{symbol}", "-T", script))

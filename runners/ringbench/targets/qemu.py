@@ -83,7 +83,7 @@ class Qemu(Target):
 class _Linux(Qemu):
     machine_flags = linking.HOSTED_FLAGS
     harness_sources = ("hosted.c", "call_heap.c")
-    link_flags = ("-static", "-Wl,-z,noexecstack,--wrap=malloc,--wrap=realloc,--wrap=free")
+    link_flags = ("-static", "-Wl,-z,noexecstack", *(f"-Wl,--wrap={name}" for name in linking.HEAP))
     triple: ClassVar[str]
 
     def __init__(self, cc: str | None = None, cflags: str = "") -> None:

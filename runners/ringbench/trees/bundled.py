@@ -98,6 +98,14 @@ class BundledTree(Tree):
         recipe = partial(self._recipe, impl.scheme, impl.name, parts)
         return dataclasses.replace(impl, name=name, recipe=recipe)
 
+    def split_plans(self, scheme: str, impls: list[str], limit: int, named: list[str]) -> bytes:
+        """The JSON of `generate.py plans`."""
+        flags = [f"--limit={limit}", *(f"--plan={plan}" for plan in named)]
+        try:
+            return self._generate("plans", scheme, *impls, *flags)
+        except Failure as failure:
+            raise InputError(failure.detail.rpartition("error: ")[2]) from failure
+
     def _generate(self, *arguments: str | Path) -> bytes:
         # Without bytecode files: they go by time stamps, which checkouts make unreliable.
         command = [sys.executable, "-B", "-E", "-S", self.root / "generate.py", *arguments]
