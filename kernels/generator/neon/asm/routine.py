@@ -1,7 +1,7 @@
 """A C-callable function made of counted loops around straight-line blocks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from generator.neon.asm import source
@@ -154,7 +154,9 @@ class Routine:
         return "\n".join([*self._tables, *tables, source.function(self.name, body)])
 
 
-def files(stem: str, routines: Sequence[Routine], defines: dict[str, int]) -> dict[str, str]:
+def files(
+    stem: str, routines: Sequence[Routine], defines: Mapping[str, int | str]
+) -> dict[str, str]:
     """The routines as `stem`.S, and `stem`.h to call them."""
     lines = ['#include "namespace.h"\n#include <stdint.h>\n']
     lines += [f"#define {name} {value}\n" for name, value in defines.items()]

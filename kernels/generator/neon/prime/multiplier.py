@@ -49,7 +49,7 @@ def generate(
     small, small_bound = transform.forward("product_second_small", blocks, 1, loose)
     rings, bound = products("product_rings", transform, (first_bound, max(big_bound, small_bound)))
     inverse, bound = transform.inverse(
-        "product_inverse", (blocks, blocks), range(2 * blocks), bound, field.lane_max // 3
+        "product_inverse", 2 * blocks, 0, 2 * blocks, bound, field.lane_max // 3
     )
     routines = [first, second, small, rings, inverse, _fold(impl, field, bound)]
     return files("product", routines, {"PRODUCT_SIZE": transform.size})

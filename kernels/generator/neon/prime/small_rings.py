@@ -13,6 +13,13 @@ from generator.neon.residues import Arithmetic, FactorTable, Residues
 Element = list[Residues]
 
 
+class Term(NamedTuple):
+    """Which of the second operands a product takes, and whether it is also multiplied by x."""
+
+    operand: int
+    shift: int = 0
+
+
 class Sum(NamedTuple):
     wide: Wide | None = None
     bound: int = 0
@@ -64,12 +71,13 @@ def products(
     name: str,
     transform: Transform,
     bounds: tuple[int, int],
-    shifts: Sequence[Sequence[int]] = ((0,),),
+    formula: Sequence[Sequence[Term]] = ((Term(0),),),
 ) -> tuple[Routine, int]:
-    """out[r] = the sum over j of x^shifts[r][j] * first[j] * second[r][j] / 2^16, on transforms
-    that lie back to back. Returns the routine and the bound on its output."""
+    """out[r] is the sum over j of first[j] times formula[r][j], over 2^16, on transforms that lie
+    back to back. Returns the routine and the bound on its output."""
     routine = Routine(name, "int16_t *out, const int16_t *first, const int16_t *second")
     out, first, second = routine.arguments
+    shifts = [[term.shift for term in row] for row in formula]
     vectors, terms = transform.width // LANES, len(shifts[0])
     rings = 2 if terms * vectors <= 2 else 1  # for each turn of the loop
     zetas = [zeta for row in transform.zetas for zeta in row]
@@ -87,7 +95,7 @@ def products(
             return [values[ring * vectors :][:vectors] for ring in range(rings)]
 
         firsts = [load(0, term) for term in range(terms)]
-        seconds = [[load(1, terms * r + j) for j in range(terms)] for r in range(len(shifts))]
+        seconds = [[load(1, term.operand) for term in row] for row in formula]
         results: list[Element] = [[] for _ in shifts]
         for ring, zeta in enumerate(table.load(block)):
             matrices = [[*(math.times(v, zeta) for v in a[ring]), *a[ring]] for a in firsts]

@@ -9,13 +9,22 @@ that matrix is the cyclic convolution of the truncated Rader transform.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from generator.model import PlanError
-from generator.modular import Field, Matrix, prime_factors
+from generator.modular import Field, Matrix, is_prime, prime_factors
 from generator.neon.asm.ops import LANES, VECTOR_BYTES, Address
 from generator.neon.asm.routine import Routine
 from generator.neon.prime.linear import apply_matrix, dft
 from generator.neon.residues import Arithmetic, FactorTable, Residues
+
+
+class Undo(NamedTuple):
+    """What an inverse transform multiplies by: a scale for each point, and y^-rotation."""
+
+    scales: Sequence[int]
+    rotation: int
 
 
 def rader_points(field: Field, prime: int) -> list[int]:
@@ -26,6 +35,12 @@ def rader_points(field: Field, prime: int) -> list[int]:
 def paired_points(field: Field, count: int) -> list[int]:
     upper = [pow(field.generator, k + 1, field.q) for k in range(count // 2)]
     return [*upper, *map(field.inverse, upper)]
+
+
+def cheapest_points(field: Field, count: int, order: int) -> list[int]:
+    prime = count + 1
+    has_roots = is_prime(prime) and (field.q - 1) % prime == 0 and order % prime
+    return rader_points(field, prime) if has_roots else paired_points(field, count)
 
 
 @dataclass(frozen=True)
@@ -63,6 +78,10 @@ class Transform:
         exponents = range(1 - blocks, blocks, 2)
         return [[self._half_power(t, exponent) for exponent in exponents] for t in self.points]
 
+    @cached_property
+    def _interpolation(self) -> Matrix:
+        return self.field.invert_matrix(self._vandermonde(len(self.points)))
+
     def _output_order(self) -> list[int]:
         """Blocks in the order that lets the inverse matrix halve most often."""
         count = len(self.points)
@@ -89,12 +108,12 @@ class Transform:
         return max(output.bound for output in outputs)
 
     def _inner(
-        self, routine: Routine, data: Address, scales: Sequence[int] | None, bound: int, limit: int
+        self, routine: Routine, data: Address, bound: int, limit: int, undo: Undo | None = None
     ) -> int:
-        """In place: forward, or with a scale for each point, backward."""
+        """In place: forward, or with `undo` backward."""
         q, root = self.field.q, self.field.root_of_unity(self.order)
-        if scales:
-            pairs = zip(self.points, scales, strict=True)
+        if undo:
+            pairs = zip(self.points, undo.scales, strict=True)
             twists = [[scale * pow(t, -j, q) for j in range(self.order)] for t, scale in pairs]
         else:
             twists = [[pow(t, j, q) for j in range(1, self.order)] for t in self.points]
@@ -107,8 +126,9 @@ class Transform:
             values = [Residues(v, bound) for v in block.load(data, self.block_size // LANES)]
             for column in range(per_ring):
                 picked = values[column::per_ring]
-                if scales:
+                if undo:
                     picked = dft(math, picked, self.field.inverse(root))
+                    picked = picked[undo.rotation :] + picked[: undo.rotation]
                     picked = list(map(math.times, picked, factors))
                 else:
                     first = math.at_most(picked[0], 2 * q)
@@ -123,20 +143,25 @@ class Transform:
         routine = Routine(name, f"int16_t *out, const int{8 if bound == 1 else 16}_t *in")
         places = range(len(self.points))
         bound = self._outer(routine, self._vandermonde(blocks), places, bound, self.field.lane_max)
-        return routine, self._inner(routine, routine.arguments[0], None, bound, limit)
+        return routine, self._inner(routine, routine.arguments[0], bound, limit)
 
     def inverse(
-        self, name: str, factors: tuple[int, int], wanted: range, bound: int, limit: int
+        self, name: str, factor_blocks: int, zeros: int, wanted: int, bound: int, limit: int
     ) -> tuple[Routine, int]:
-        """Gives the `wanted` blocks of a product of operands of `factors` blocks, and overwrites
-        its input. Blocks below the wanted ones must be zero; they then need no points."""
+        """Gives `wanted` blocks of a product whose factors have `factor_blocks` blocks between
+        them, and overwrites its input. The product's lowest `zeros` coefficients must be zero:
+        they are left out, and do not count against the size."""
         routine = Routine(name, "int16_t *out, int16_t *in")
-        count = len(self.points)
-        exponent = sum(factors) - 2 - 2 * wanted.start + 1 - count
+        count, (shift, misaligned) = len(self.points), divmod(zeros, self.width)
+        if misaligned:
+            raise PlanError(f"{zeros} coefficients are no whole number of rings")
         scale = self.field.radix * self.field.inverse(self.order)
-        scales = [scale * self._half_power(t, exponent) for t in self.points]
-        bound = self._inner(routine, routine.arguments[1], scales, bound, self.field.lane_max)
-        matrix = self.field.invert_matrix(self._vandermonde(count))
-        places = [place for place in self._output_order() if place < len(wanted)]
-        rows = [matrix[place] for place in places]
+        scales = [
+            scale * self._half_power(t, factor_blocks - 1 - count) * pow(t, -shift, self.field.q)
+            for t in self.points
+        ]
+        undo = Undo(scales, shift % self.order)
+        bound = self._inner(routine, routine.arguments[1], bound, self.field.lane_max, undo)
+        places = [place for place in self._output_order() if place < wanted]
+        rows = [self._interpolation[place] for place in places]
         return routine, self._outer(routine, rows, places, bound, limit)
