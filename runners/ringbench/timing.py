@@ -21,17 +21,19 @@ _COOLING_SECONDS = 5
 _IMPOSSIBLE = 2.0**44
 
 
-def _one_process(programs: Sequence[Program], operation: str, least: int, most: int) -> Rounds:
+def _one_process(
+    programs: Sequence[Program], operations: Sequence[str], least: int, most: int
+) -> Rounds:
     script = Script()
     workloads = [Workload(script, p.implementation, n) for n, p in enumerate(programs)]
     prepared = []
-    for workload in workloads:
+    for workload, operation in zip(workloads, operations, strict=True):
         script.restart_layout()
         prepared.append(workload.prepare(operation))
     # The harness times a run of consecutive calls.
     numbers = [
         workload.define(operation, call.tapes, call.seeds, call.args).number
-        for workload, call in zip(workloads, prepared, strict=True)
+        for workload, operation, call in zip(workloads, operations, prepared, strict=True)
     ]
     reply = script.time(range(numbers[0], numbers[-1] + 1), least, most)
     programs[0].target.execute([program.path for program in programs], script, slowness=5)
@@ -47,13 +49,13 @@ def plausible(rounds: Rounds) -> Rounds:
 
 
 def take_rounds(
-    programs: Sequence[Program], operation: str, least: int, most: int, host: Host
+    programs: Sequence[Program], operations: Sequence[str], least: int, most: int, host: Host
 ) -> Rounds:
     """From one fresh process. A throttled run, or one of mostly impossible readings, is redone."""
     for _ in range(_ATTEMPTS):
         throttled = host.is_throttled()
         if not throttled:
-            taken = _one_process(programs, operation, least, most)
+            taken = _one_process(programs, operations, least, most)
             throttled = host.is_throttled()
             kept = plausible(taken)
             if not throttled and 2 * len(kept.times) > len(taken.times):

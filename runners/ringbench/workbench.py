@@ -213,9 +213,15 @@ class Workbench:
         built = program if emulated is self.target else _build(emulated, impl)
         return emulated.profile(built, operation)
 
-    def interleave(self, programs: Sequence[Program], operation: str, rounds: int) -> Rounds:
-        """From one fresh, pinned process. Slow operations stop early, after at least a few."""
+    def interleave(
+        self, programs: Sequence[Program], operation: str | Sequence[str], rounds: int
+    ) -> Rounds:
+        """From one fresh, pinned process. Slow operations stop early, after at least a few.
+
+        A sequence gives each program its own operation.
+        """
         if not isinstance(self.target, Native):
             raise InputError(f"{self.target.name} has no times to interleave")
         least = min(rounds, timing.LEAST_ROUNDS)
-        return timing.take_rounds(programs, operation, least, rounds, self.target.host)
+        operations = [operation] * len(programs) if isinstance(operation, str) else operation
+        return timing.take_rounds(programs, operations, least, rounds, self.target.host)

@@ -111,7 +111,7 @@ class Native(Target):
         if not timed:
             return []
         least, most = timing.LEAST_ROUNDS, timing.MOST_ROUNDS
-        rounds = timing.take_rounds([program], operation, least, most, self.host)
+        rounds = timing.take_rounds([program], [operation], least, most, self.host)
         median, spread = timing.summarise(rounds.times[:, 0])
         return [Figure(self.timed_metric, median, "measured", spread)]
 

@@ -33,6 +33,10 @@ class Trace:
         for block, times in self._block_counts().items():
             for address in self.blocks[block]:
                 counts[address] += times
+        # QEMU enters x86's `rep` again for each repetition; a processor retires it once.
+        for (before, block), times in self.edges.items():
+            if before != START and self.blocks[before][-1] == self.blocks[block][0]:
+                counts[self.blocks[block][0]] -= times
         return counts
 
     def steps(self) -> Counter[tuple[int, int]]:
