@@ -56,10 +56,10 @@ def test_throttled_and_impossible_runs_are_measured_again(tmp_path, monkeypatch)
 
     monkeypatch.setattr(timing, "_one_process", one_process)
     monkeypatch.setattr(timing.time, "sleep", lambda _: machine(tmp_path, {THROTTLED: "0"}))
-    assert timing.take_rounds([], "mul", 3, 3, host).times.tolist() == [[7], [7]]
+    assert timing.take_rounds([], [], 3, 3, host).times.tolist() == [[7], [7]]
     runs = iter([("0", [0, 0, 0])] * 9)
     with pytest.raises(Failure, match="read zero"):
-        timing.take_rounds([], "mul", 3, 3, host)
+        timing.take_rounds([], [], 3, 3, host)
 
 
 def test_the_perf_path_works_with_a_software_event(monkeypatch):
