@@ -34,11 +34,21 @@ def main() -> int:
     one.add_argument("impl")
     one.add_argument("folder", type=Path)
     one.add_argument("--parts", type=json.loads, default={}, help="JSON: parts to replace")
+    plans = commands.add_parser("plans", help="print the sound split plans of a scheme as JSON")
+    plans.add_argument("scheme")
+    plans.add_argument("impls", nargs="+", help="the first that has a plan is varied")
+    plans.add_argument("--limit", type=int, default=1, help="how many candidates to pick")
+    plans.add_argument("--plan", action="append", default=[], help="a candidate of your own")
     options = parser.parse_args()
     try:
         if options.command == "list":
             impls = [i for s in manifest.schemes().values() for i in manifest.impls_of(s).values()]
             json.dump({"implementations": [describe(impl) for impl in impls]}, sys.stdout)
+        elif options.command == "plans":
+            from generator.split.search import search  # here, as most runs need no formula
+
+            impls = [manifest.find(options.scheme, name) for name in options.impls]
+            json.dump(search(impls, options.limit, options.plan), sys.stdout)
         else:
             impl = manifest.find(options.scheme, options.impl)
             impl = dataclasses.replace(impl, parts=impl.parts | options.parts)

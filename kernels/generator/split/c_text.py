@@ -1,6 +1,7 @@
 """Pieces of C that the back ends share."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from generator.split.program import Program
 
@@ -11,36 +12,38 @@ def block(head: str, body: Iterable[str]) -> list[str]:
     return [f"{head} {{", *(INDENT + line for line in body), "}"]
 
 
-def loop(variable: str, count: int | str, body: Iterable[str], step: int = 1) -> list[str]:
-    advance = f"{variable}++" if step == 1 else f"{variable} += {step}"
-    return block(f"for (int {variable} = 0; {variable} < {count}; {advance})", body)
+def loop(variable: str, count: int | str, body: Iterable[str]) -> list[str]:
+    return block(f"for (int {variable} = 0; {variable} < {count}; {variable}++)", body)
 
 
 def statements(
-    program: Program, inputs: Sequence[str], outputs: Sequence[str], kind: str, lane_bits: int
+    program: Program,
+    inputs: Sequence[str],
+    places: Sequence[tuple[int, str]],
+    kind: str,
+    lane_bits: int,
 ) -> list[str]:
-    """Runs `program` on values of the unsigned scalar or vector type `kind`, from the expressions
-    `inputs` to the places `outputs`. Each is loaded when first needed and stored once known."""
+    """Runs `program` on values of the unsigned type `kind`, from the expressions `inputs`.
+
+    `places` pairs values with where they go. Each is computed when first needed and stored at once.
+    """
     lines: list[str] = []
-    known: set[int] = set()
 
-    def define(value: int, expression: str) -> None:
-        known.add(value)
-        lines.append(f"const {kind} x{value} = {expression};")
-        places = zip(outputs, program.outputs, strict=True)
-        lines.extend(f"{place} = x{value};" for place, source in places if source == value)
+    def expression(value: int) -> str:
+        if value < program.inputs:
+            return inputs[value]
+        operation, a, b = program.steps[value - program.inputs]
+        if operation == "mul":
+            return f"{name(a)} * {b % (1 << lane_bits)}u"
+        return f"{name(a)} {'+' if operation == 'add' else '-'} {name(b)}"
 
+    @cache
     def name(value: int) -> str:
-        if value not in known:
-            define(value, inputs[value])
+        lines.append(f"const {kind} x{value} = {expression(value)};")
+        lines.extend(f"{place} = x{value};" for source, place in places if source == value)
         return f"x{value}"
 
-    for value, (operation, a, b) in enumerate(program.steps, program.inputs):
-        if operation == "mul":
-            define(value, f"{name(a)} * {b % (1 << lane_bits)}u")
-        else:
-            define(value, f"{name(a)} {'+' if operation == 'add' else '-'} {name(b)}")
-    for value in program.outputs:
+    for value, _ in places:
         name(value)
     return lines
 

@@ -37,7 +37,7 @@ def _twos(value: int) -> int:
     return (value & -value).bit_length() - 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Formula:
     name: str
     left: tuple[Row, ...]
@@ -67,7 +67,7 @@ class Formula:
     def products(self) -> int:
         return len(self.weights)
 
-    @property
+    @cached_property
     def lost_bits(self) -> int:
         """The power of two that the formula divides by, which wrapping arithmetic cannot undo."""
         return max(_twos(weight.denominator) for weight in self.weights)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from generator.model import PlanError, Scheme
 from generator.split.formula import Formula, Row, formula
 from generator.split.program import Program
-from generator.split.stages import evaluation, wide_evaluation
+from generator.split.stages import evaluation, recombination, weighted_evaluation, wide_evaluation
 
 MAX_LEVELS = 10
 MAX_SIZE = 4096
@@ -67,10 +67,6 @@ class Level:
         )
 
     @property
-    def _weights(self) -> Row:
-        return self.formula.scaled_weights(self.lane_bits)
-
-    @property
     def first(self) -> Program:
         """Evaluates the matrix (`span` blocks per product), or the first factor."""
         if self.toeplitz:
@@ -79,20 +75,13 @@ class Level:
 
     @property
     def second(self) -> Program:
-        """Evaluates the vector, or the second factor, and applies the sizes of the weights."""
-        order = -1 if self.toeplitz else 1
-        rows = tuple(row[::order] for row in self.formula.right)
-        return evaluation(rows, tuple(map(abs, self._weights)))
+        """Evaluates the vector, or the second factor."""
+        return weighted_evaluation(self.formula, self.toeplitz, self.lane_bits)
 
     @property
     def result(self) -> Program:
-        """Recombines the products, with the signs of the weights. For a polynomial product it
-        takes two blocks of each, and adds their overlaps as it interpolates."""
-        forward = evaluation(self.formula.left) if self.toeplitz else wide_evaluation(self.formula)
-        blocks = 1 if self.toeplitz else 2
-        return forward.transposed(
-            [-1 if w < 0 else 1 for w in self._weights for _ in range(blocks)]
-        )
+        """Recombines the products."""
+        return recombination(self.formula, self.toeplitz, self.lane_bits)
 
 
 @dataclass(frozen=True)
@@ -213,12 +202,15 @@ def parse_plan(text: str) -> Plan:
     return plan
 
 
+def modulus_bits(scheme: Scheme) -> int:
+    if scheme.q & (scheme.q - 1):
+        raise PlanError(f"{scheme.name} has q = {scheme.q}, which is no power of two")
+    return scheme.q.bit_length() - 1
+
+
 def sound_plan(text: str, scheme: Scheme, bits: int | None = None) -> Plan:
     """A plan that is right for the scheme's ring modulo 2^bits, by default modulo its q."""
-    if bits is None:
-        if scheme.q & (scheme.q - 1):
-            raise PlanError(f"{scheme.name} has q = {scheme.q}, which is no power of two")
-        bits = scheme.q.bit_length() - 1
+    bits = modulus_bits(scheme) if bits is None else bits
     plan = parse_plan(text)
     plan.require_ring(scheme)
     plan.require_bits(bits)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 
@@ -38,7 +39,7 @@ class Program:
     steps: tuple[Step, ...]
     outputs: tuple[int, ...]
 
-    @property
+    @cached_property
     def additions(self) -> int:
         return sum(step.operation != "mul" for step in self.steps)
 

@@ -8,31 +8,35 @@ from math import prod
 
 from generator.model import Impl, PlanError
 from generator.split.c_text import block, loop, source
-from generator.split.levels import LevelCode, signature
+from generator.split.levels import LevelCode
 from generator.split.plan import Plan, sound_plan
 from generator.split.portable import preamble
 
 
 def _level(plan: Plan, depth: int) -> list[str]:
-    """Prepared secrets are indexed by leaf, then term; matrices by product, then term."""
-    code = LevelCode(plan.levels[depth])
-    products = code.level.formula.products
-    matrix, vector, result = code.lengths
-    own_matrix = code.level.first.inputs * code.stride
-    per_product = f"{prod(f.products for f in plan.formulas[depth + 1 :]) * plan.leaf} * SABER_RANK"
+    """Prepared secrets are indexed by leaf, then term. The terms' matrices lie `gap` apart."""
+    code = LevelCode(plan.levels[depth], share=False)
+    matrices, vectors, length = code.first_layout, code.second_layout, code.result_length
+    below = prod(each.products for each in plan.formulas[depth + 1 :])
+    leaves = f"p * {below * plan.leaf} * SABER_RANK"
     prepare = [
-        f"RB_ALIGNED lane bs[{products}][{vector}];",
-        *code.second("b", "bs[{}]"),
-        *loop("p", products, [f"prepare{depth + 1}(leaves + p * {per_product}, bs[p]);"]),
+        f"RB_ALIGNED lane bs[{vectors.size}];",
+        *code.second("b", "bs"),
+        *loop("p", code.products, [f"prepare{depth + 1}(c + {leaves}, bs + p * {length});"]),
     ]
+    child = f"cs + p * {length}, as + p * {2 * length}, {matrices.size}, b + {leaves}"
     dot = [
-        f"RB_ALIGNED lane as[{products}][SABER_RANK][{matrix}], cs[{products}][{result}];",
-        *loop("j", "SABER_RANK", code.first(f"(a + j * {own_matrix})", "as[{}][j]")),
-        *loop("p", products, [f"dot{depth + 1}(cs[p], (lane *)as[p], b + p * {per_product});"]),
-        *code.result("cs[{}]", "c"),
+        f"RB_ALIGNED lane as[SABER_RANK * {matrices.size}], cs[{code.products * length}];",
+        *loop("j", "SABER_RANK", code.first("(a + j * gap)", f"(as + j * {matrices.size})")),
+        *loop("p", code.products, [f"dot{depth + 1}({child});"]),
+        *code.result("cs", "c"),
     ]
-    head = f"static void prepare{depth}(lane *restrict leaves, const lane *restrict b)"
-    return [*block(head, prepare), "", *block(signature(f"dot{depth}", "lane"), dot)]
+    target, secret = "lane *restrict c", "const lane *restrict b"
+    return [
+        *block(f"static void prepare{depth}({target}, {secret})", prepare),
+        "",
+        *block(f"static void dot{depth}({target}, const lane *restrict a, int gap, {secret})", dot),
+    ]
 
 
 def generate(impl: Impl, plan: str) -> dict[str, str]:

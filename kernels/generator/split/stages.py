@@ -66,3 +66,20 @@ def wide_evaluation(formula: Formula, span: int = 2, negacyclic: bool = False) -
         return builder.finish(term for factors in rows for term in apply(tuple(factors)))
 
     return min(map(attempt, _factor_orders(formula)), key=lambda program: len(program.steps))
+
+
+@cache
+def weighted_evaluation(formula: Formula, toeplitz: bool, lane_bits: int) -> Program:
+    """Applies `right` and the sizes of the weights: no other operand is shorter. A Toeplitz matrix
+    meets the blocks of its vector in reverse."""
+    rows = tuple(row[::-1] if toeplitz else row for row in formula.right)
+    return evaluation(rows, tuple(map(abs, formula.scaled_weights(lane_bits))))
+
+
+@cache
+def recombination(formula: Formula, toeplitz: bool, lane_bits: int) -> Program:
+    """Combines the products, with the signs of the weights. A polynomial product has two blocks,
+    whose overlaps are added in the same pass that interpolates."""
+    forward = evaluation(formula.left) if toeplitz else wide_evaluation(formula)
+    signs = [-1 if weight < 0 else 1 for weight in formula.scaled_weights(lane_bits)]
+    return forward.transposed([sign for sign in signs for _ in range(1 if toeplitz else 2)])

@@ -22,7 +22,8 @@ static inline void leaf_accumulate(lane *restrict sum, const lane *restrict a,
     }
 }
 
-static inline void leaf_product(lane *restrict c, const lane *restrict a, const lane *restrict b) {
+__attribute__((noinline, unused)) static void leaf_product(lane *restrict c, const lane *restrict a,
+                                                           const lane *restrict b) {
     lane sum[LEAF_RESULT] = {0};
     leaf_accumulate(sum, a, b);
     memcpy(c, sum, sizeof sum);

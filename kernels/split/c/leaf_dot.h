@@ -6,9 +6,10 @@ static inline void leaf_prepare(lane *restrict leaves, const lane *restrict b) {
     memcpy(leaves, b, SPLIT_LEAF * sizeof *b);
 }
 
-static inline void leaf_dot(lane *restrict c, const lane *restrict a, const lane *restrict b) {
+static inline void leaf_dot(lane *restrict c, const lane *restrict a, int gap,
+                            const lane *restrict b) {
     lane sum[SPLIT_LEAF] = {0};
     for (int j = 0; j < SABER_RANK; j++)
-        leaf_accumulate(sum, a + 2 * SPLIT_LEAF * j, b + SPLIT_LEAF * j);
+        leaf_accumulate(sum, a + gap * j, b + SPLIT_LEAF * j);
     memcpy(c, sum, sizeof sum);
 }

@@ -11,7 +11,7 @@ void saber_prepare(saber_prepared *prepared, const int8_t *s) {
 }
 
 void saber_dot(int16_t *c, const int16_t *a, const saber_prepared *prepared) {
-    dot0((lane *)c, (const lane *)a, prepared->leaves);
+    dot0((lane *)c, (const lane *)a, RING_N, prepared->leaves);
     for (int i = 0; i < RING_N; i++)
         c[i] = (lane)c[i] >> SPLIT_LOST_BITS & (RING_Q - 1);
 }

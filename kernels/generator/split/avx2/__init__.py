@@ -1,0 +1,1 @@
+"""The AVX2 back end for Toeplitz plans."""
