@@ -2,11 +2,8 @@
 #ifndef RB_PRIME_SAMPLE_H
 #define RB_PRIME_SAMPLE_H
 
+#include "bytes.h" /* bytes are read as words in place, so it must be little-endian */
 #include "ring.h"
-
-#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "random bytes are read as words in place, which needs a little-endian processor"
-#endif
 
 #define SAMPLE_BYTES (4 * RING_N)
 

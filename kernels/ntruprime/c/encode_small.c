@@ -1,3 +1,4 @@
+#include "bytes.h"
 #include "ntruprime/encode.h"
 #include <string.h>
 
@@ -10,9 +11,12 @@ void encode_small(uint8_t *restrict bytes, const int8_t *restrict s) {
 }
 
 void decode_small(int8_t *restrict s, const uint8_t *restrict bytes) {
-    for (int i = 0; i < RING_N / 4; i++)
-        for (int j = 0; j < 4; j++)
-            s[4 * i + j] = (int8_t)((bytes[i] >> 2 * j & 3) - 1);
+    for (int i = 0; i < RING_N / 4; i++) {
+        uint32_t nibbles = bytes[i] | (uint32_t)bytes[i] << 12;
+        uint32_t digits = (nibbles | nibbles << 6) & 0x03030303;
+        /* Takes 1 from each byte, with no borrow between them. */
+        store_le32((uint8_t *)s + 4 * i, (digits + 0x7f7f7f7f) ^ 0x80808080);
+    }
     s[RING_N - 1] = (int8_t)((bytes[RING_N / 4] & 3) - 1);
     memset(s + RING_N, 0, RING_PADDED - RING_N);
 }
