@@ -108,10 +108,14 @@ class GitHubStandIn(_Forge):
         if not known or len(fields["description"]) > 140:
             return 422, {"message": "Validation Failed"}
 
-    def proposal(self, secret, number, head, fork=False, closed=False, target="main"):
+    def proposal(
+        self, secret, number, head, fork=False, closed=False, target="main", merged_as=None
+    ):
         request = {
             "number": number,
             "state": "closed" if closed else "open",
+            "merged": merged_as is not None,
+            "merge_commit_sha": merged_as,
             "head": {"sha": head, "ref": "topic", "repo": {"id": 2 if fork else 1}},
             "base": {"sha": "0" * 40, "ref": target, "repo": {"id": 1}},
         }
@@ -133,13 +137,16 @@ class GitLabStandIn(_Forge):
         if fields["state"] == self.state_of(sha) == "pending":
             return 400, {"message": "Cannot transition status via :enqueue from :pending"}
 
-    def proposal(self, secret, number, head, fork=False, closed=False, target="main", age=0):
+    def proposal(
+        self, secret, number, head, fork=False, closed=False, target="main", merged_as=None, age=0
+    ):
         request = {
             "iid": number,
             "state": "closed" if closed else "opened",
             "target_branch": target,
             "source_project_id": 2 if fork else 1,
             "target_project_id": 1,
+            "squash_commit_sha": merged_as,
             "last_commit": {"id": head},
         }
         body = json.dumps({"object_kind": "merge_request", "object_attributes": request}).encode()

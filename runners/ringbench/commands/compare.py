@@ -1,7 +1,7 @@
 """`ringbench compare`: the gate, on this machine."""
 
-import time
 from pathlib import Path
+from time import monotonic
 from typing import Annotated
 
 import typer
@@ -50,7 +50,7 @@ def command(
     acceptances = _acceptances(folder, accept or [], who, why)
     if testbed and len(targets or []) != 1:
         raise InputError("--testbed names one testbed, so it needs exactly one --target")
-    selection, deadline = Selection.of(schemes, impls, operations), time.monotonic() + timeout
+    selection, deadline = Selection.of(schemes, impls, operations), monotonic() + timeout
     with show_steps() as steps:
         comparison = compare_revisions(
             Revisions(folder, base, head, exact_base),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ringbench.errors import InputError
 from ringbench.gate.explain import explain
+from ringbench.gate.layouts import interleaved_processes
 from ringbench.gate.model import CaseComparison, CaseVerdict, Explanation
 from ringbench.gate.policy import Policy
 from ringbench.gate.timing import judge_time
@@ -15,8 +16,6 @@ from ringbench.stats.ratio import NoReadings
 from ringbench.targets.qemu import Qemu
 from ringbench.trees import Implementation
 from ringbench.workbench import Program, Workbench
-
-ROUNDS_PER_PROCESS = 200
 
 
 @dataclass(frozen=True)
@@ -78,8 +77,7 @@ class CaseJudge:
         case.threshold = self.policy.threshold(case.name, case.testbed, metric, timed=True)
         try:
             timing = judge_time(
-                lambda: self.bench.interleave([base, head], operation, ROUNDS_PER_PROCESS),
-                case.threshold,
+                interleaved_processes(self.bench, base, head, operation), case.threshold
             )
         except NoReadings as error:
             case.note = str(error)

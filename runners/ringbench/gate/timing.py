@@ -1,14 +1,15 @@
 """The verdict on a timed metric: sample while in doubt, then confirm with fresh processes."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from ringbench.gate.model import Verdict
 from ringbench.stats.ratio import Ratio, Rounds, estimate_ratio
 
 CONFIDENCE = 0.99
 # How many processes have run at each look at the interval.
-LOOKS = (5, 8, 12, 18, 27, 40)
+LOOKS = (6, 8, 12, 18, 28, 40)
 MIN_PROCESSES = 4
 MAX_RUNS = 3
 
@@ -19,17 +20,17 @@ class Timing:
     ratio: Ratio
 
 
-def judge_time(run_process: Callable[[], Rounds], threshold: float) -> Timing:
-    """`run_process` interleaves base and head in one fresh process.
+def judge_time(fresh: Iterator[Rounds], threshold: float) -> Timing:
+    """Each item of `fresh` is base and head, interleaved in a new process.
 
     A change counts only when two independent runs find it. That squares the chance of a false
     alarm, which is what lets a thousand cases share one gate.
     """
-    runs = [_run(run_process, threshold)]
+    runs = [_run(fresh, threshold)]
     if runs[0].verdict in ("unchanged", "inconclusive"):
         return runs[0]
     while len(runs) < MAX_RUNS:
-        run = _run(run_process, threshold)
+        run = _run(fresh, threshold)
         if any(earlier.verdict == run.verdict for earlier in runs):
             return run
         runs.append(run)
@@ -37,10 +38,10 @@ def judge_time(run_process: Callable[[], Rounds], threshold: float) -> Timing:
     return Timing("inconclusive", doubtful.ratio) if doubtful else Timing("unchanged", run.ratio)
 
 
-def _run(run_process: Callable[[], Rounds], threshold: float) -> Timing:
+def _run(fresh: Iterator[Rounds], threshold: float) -> Timing:
     processes: list[Rounds] = []
     for count in LOOKS:
-        processes += [run_process() for _ in range(count - len(processes))]
+        processes += islice(fresh, count - len(processes))
         ratio = estimate_ratio(processes, confidence=CONFIDENCE)
         verdict = _verdict(ratio, threshold, last_look=count == LOOKS[-1])
         if verdict != "inconclusive":

@@ -13,6 +13,8 @@ Floats = NDArray[np.float64]
 CANARY_TOLERANCE = 0.03
 # Contention only raises the canary, so its nominal value is near the bottom of what was seen.
 NOMINAL_QUANTILE = 0.1
+# The canary misses a round that lost the core to another process, but that round takes far longer.
+PREEMPTED_FACTOR = 2
 MIN_ROUNDS_PER_PROCESS = 3
 
 
@@ -80,6 +82,8 @@ def _quiet_pairs(processes: Sequence[Rounds], base: int, head: int) -> list[Floa
         pairs = np.asarray(process.times, dtype=np.float64)[:, [base, head]]
         valid = (np.isfinite(pairs) & (pairs > 0)).all(axis=1) & np.isfinite(process.canary)
         if valid.any():
+            whole = valid & (pairs <= PREEMPTED_FACTOR * pairs[valid].min(axis=0)).all(axis=1)
+            valid = whole if whole.any() else valid
             readable.append((pairs[valid], process.canary[valid]))
     if not readable:
         raise NoReadings("the counter gave no usable reading")
@@ -88,5 +92,7 @@ def _quiet_pairs(processes: Sequence[Rounds], base: int, head: int) -> list[Floa
     quiet = [
         pairs[np.abs(canary - nominal) <= CANARY_TOLERANCE * nominal] for pairs, canary in readable
     ]
-    enough = min(MIN_ROUNDS_PER_PROCESS, max(len(pairs) for pairs in quiet))
+    enough = min(# The canary misses a round that lost the core to another process, but that round takes far longer.
+PREEMPTED_FACTOR = 2
+MIN_ROUNDS_PER_PROCESS, max(len(pairs) for pairs in quiet))
     return [pairs for pairs in quiet if len(pairs) >= enough]

@@ -13,7 +13,10 @@ class Machine:
         self.ratios = iter(ratios)
         self.processes = 0
 
-    def __call__(self):
+    def __iter__(self):
+        return self
+
+    def __next__(self):
         self.processes += 1
         return Rounds(np.tile([1000, 1000 * next(self.ratios)], (5, 1)), np.ones(5))
 

@@ -26,6 +26,10 @@ def test_contended_rounds_are_dropped_even_when_they_are_most():
     assert (ratio.ratio, ratio.rounds_kept, ratio.processes_kept) == (1, 8, 2)
 
 
+def test_preempted_rounds_are_dropped_although_the_canary_is_calm():
+    assert estimate_ratio([process([1, 30, 1, 20, 25, 1, 9])] * 2).ratio == 1
+
+
 def test_many_rounds_do_not_hide_that_processes_disagree():
     ratio = estimate_ratio([process([value] * 500) for value in (0.96, 1.0, 1.04)])
     assert ratio.low < 0.96 and ratio.high > 1.04

@@ -1,0 +1,79 @@
+"""Real kernels, changed in ways whose effect is known beforehand."""
+
+import dataclasses
+import random
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from ringbench import cache
+from ringbench.console import Steps
+from ringbench.gate.model import CaseComparison
+from ringbench.gate.policy import Policy
+from ringbench.gate.trees import Settings, compare_trees
+from ringbench.selection import Selection
+from ringbench.trees import Implementation, Tree
+from ringbench.trees.implementation import Function, Recipe, Source
+from ringbench.workbench import Workbench
+
+REPEATED = "repeated"
+_REPEATER = """#include "ring.h"
+void RB_NAME(repeated)(int16_t *c, const int16_t *a, const int8_t *s) {{
+    for (int i = 0; i < {count}; i++)
+        ring_mul_small(c, a, s);
+}}
+"""
+
+
+def gate(bench: Workbench, base: Implementation, head: Implementation, op: str) -> CaseComparison:
+    """The gate's word on the speed of one operation, under the default policy."""
+    trees = (Tree(Path(), [impl]) for impl in (base, head))
+    settings = Settings(Selection(operations=(op,)), constant_time=False, steps=_Silent())
+    comparison = compare_trees(bench, next(trees), next(trees), Policy(), settings)
+    assert comparison.cases, comparison
+    return comparison.cases[0]
+
+
+class _Silent(Steps):
+    def begin(self, title: str, total: int) -> Callable[[str], None]:
+        return lambda item: None
+
+
+def _with_sources(impl: Implementation, sources: list[Source], *include: Path) -> Implementation:
+    old = impl.recipe()
+    recipe = Recipe(tuple(sources), (*old.include, *include), old.roots)
+    return dataclasses.replace(impl, recipe=lambda: recipe)
+
+
+def relinked(impl: Implementation, chance: random.Random) -> Implementation:
+    """The same instructions in another order of files, with a gap before every function."""
+    gap = chance.choice((0, 16, 32, 48))
+    padded = f"-fpatchable-function-entry={gap},{gap}"
+    sources = [Source(source.path, (*source.flags, padded)) for source in impl.recipe().sources]
+    chance.shuffle(sources)
+    return _with_sources(impl, sources)
+
+
+def repeating(impl: Implementation, count: int) -> Implementation:
+    """With a further operation that multiplies `count` times."""
+    product = impl.function("mul-small")
+    assert product is not None
+    sources = impl.recipe().sources
+    repeater = Source(cache.text_file(_REPEATER.format(count=count), ".c"), sources[0].flags)
+    function = Function(name=REPEATED, symbol=REPEATED, args=product.args)
+    extended = _with_sources(impl, [*sources, repeater])
+    return dataclasses.replace(extended, functions=(*impl.functions, function))
+
+
+def delayed(impl: Implementation, symbol: str, turns: int) -> Implementation | None:
+    """With an idle loop at the top of an exported function, if its definition can be found."""
+    name = re.escape(symbol.removeprefix(impl.prefix))
+    definition = re.compile(rf"^(?!static)\w[\w *]* \*?{name}\([^;{{]*\) \{{", re.MULTILINE)
+    loop = f'\\g<0> for (unsigned turn = {turns}; turn; turn--) __asm__ volatile("" : "+r"(turn));'
+    sources = list(impl.recipe().sources)
+    for index, source in enumerate(sources):
+        text, found = definition.subn(loop, source.path.read_text())
+        if found == 1:
+            sources[index] = Source(cache.text_file(text, ".c"), source.flags)
+            return _with_sources(impl, sources, source.path.parent)
+    return None

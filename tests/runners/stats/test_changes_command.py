@@ -1,0 +1,34 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from ringbench.cli import app
+from ringbench.errors import InputError
+
+
+def changes(tmp_path, text, encoding="utf-8"):
+    path = tmp_path / "history.csv"
+    path.write_bytes(text.encode(encoding))
+    done = CliRunner().invoke(app, ["changes", str(path), "--json"], catch_exceptions=False)
+    return [(c["series"], c["position"], c["ratio"]) for c in json.loads(done.stdout)["changes"]]
+
+
+def test_rows_may_come_in_any_order_with_gaps_reruns_and_failed_readings(tmp_path):
+    rows = ["a,50,150", "b,0,7", "a,10,100", "a,20,100", "a,30,", "a,40,0", "a,40,150", "a,60,150"]
+    assert changes(tmp_path, "\n".join(["series,position,value", *rows])) == [("a", 40, 1.5)]
+
+
+def test_a_spreadsheets_file_reads_the_same(tmp_path):
+    rows = [f"{'1.000,5' if n < 4 else '2.001,0'};{n};a" for n in range(8)]
+    text = "\r\n".join(["Cycles by commit", "", "Value;Position;Series", *rows])
+    assert changes(tmp_path, text, "utf-16") == [("a", 4, 2)]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [("a,1.5,3", "no whole number"), ("a,1,-3", "not between"), (",1,3", "has no name")],
+)
+def test_a_bad_row_is_named(tmp_path, row, cause):
+    with pytest.raises(InputError, match=f"line 3: .*{cause}"):
+        changes(tmp_path, f"series,position,value\na,0,1\n{row}\n")
