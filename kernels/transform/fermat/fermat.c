@@ -1,5 +1,4 @@
 #include "transform/fermat/fermat.h"
-#include <string.h>
 
 _Static_assert(2 * FERMAT_BITS % FERMAT_POINTS == 0, "no power of two is a root of this order");
 
@@ -15,10 +14,34 @@ static inline void subtract(residue *out, const residue *a, const residue *b) {
     bigint_subtract(out->limbs, a->limbs, b->limbs, RESIDUE_LIMBS);
 }
 
+/* Loops over limbs, since a microcontroller's memcpy and memset may move single bytes. */
+static void copy(limb *to, const limb *from, unsigned count) {
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < count; i++)
+        to[i] = from[i];
+}
+
+static void fill(limb *to, limb value, unsigned count) {
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < count; i++)
+        to[i] = value;
+}
+
+/* Writes RESIDUE_LIMBS + 1 limbs. */
+static void shift_within_limbs(limb *to, const limb *from, limb sign, unsigned bits) {
+    limb below = 0;
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < RESIDUE_LIMBS; i++) {
+        to[i] = (limb)(from[i] << bits | below);
+        below = from[i] >> (LIMB_BITS - bits);
+    }
+    to[RESIDUE_LIMBS] = (limb)(sign << bits | below);
+}
+
 /* 2^b = -1, so the bits that leave at the top are subtracted at the bottom. */
 void fermat_shift(residue *out, const residue *x, unsigned exponent) {
     if (exponent == 0 || exponent == 2 * FERMAT_BITS) {
-        memmove(out, x, sizeof *out);
+        copy(out->limbs, x->limbs, RESIDUE_LIMBS);
         return;
     }
     const bool negate = exponent >= FERMAT_BITS;
@@ -26,18 +49,14 @@ void fermat_shift(residue *out, const residue *x, unsigned exponent) {
     const unsigned words = exponent / LIMB_BITS, bits = exponent % LIMB_BITS;
     const limb sign = (limb)((signed_limb)x->limbs[FERMAT_LIMBS] >> (LIMB_BITS - 1));
 
-    limb wide[FERMAT_LIMBS + RESIDUE_LIMBS], *to = wide, below = 0;
-    while (to < wide + words)
-        *to++ = 0;
-    for (unsigned i = 0; i < RESIDUE_LIMBS; i++) {
-        *to++ = (limb)(x->limbs[i] << bits | below);
-        below = x->limbs[i] >> 1 >> (LIMB_BITS - 1 - bits);
-    }
-    for (; to < wide + FERMAT_LIMBS + RESIDUE_LIMBS; below = sign)
-        *to++ = (limb)(sign << bits | below);
-
-    limb *low = out->limbs, *high = wide + FERMAT_LIMBS;
-    memcpy(low, wide, FERMAT_LIMBS * sizeof(limb));
+    limb wide[2 * RESIDUE_LIMBS], *low = wide, *high = out->limbs;
+    fill(wide, 0, words);
+    fill(wide + words + RESIDUE_LIMBS, sign, FERMAT_LIMBS - words);
+    if (bits)
+        shift_within_limbs(wide + words, x->limbs, sign, bits);
+    else
+        copy(wide + words, x->limbs, RESIDUE_LIMBS);
+    copy(high, wide + FERMAT_LIMBS, RESIDUE_LIMBS);
     low[FERMAT_LIMBS] = 0;
     bigint_subtract(out->limbs, negate ? high : low, negate ? low : high, RESIDUE_LIMBS);
 }
@@ -92,19 +111,20 @@ void transform_multiplier(spectrum *out, const int8_t *s) {
  * stays below 2^(b + 3), and below 2^(b + 9) on the way back. */
 void spectrum_multiply(spectrum *sum, const spectrum *operand, const spectrum *multiplier,
                        bool accumulate) {
-    residue top = {{0}};
+    limb top[RESIDUE_LIMBS], product[2 * RESIDUE_LIMBS], *middle = product + FERMAT_LIMBS;
+    fill(top, 0, RESIDUE_LIMBS);
     for (int i = 0; i < FERMAT_POINTS; i++) {
-        limb product[2 * RESIDUE_LIMBS], *middle = product + FERMAT_LIMBS;
-        residue low;
+        limb *total = sum->point[i].limbs;
         bigint_multiply(product, operand->point[i].limbs, multiplier->point[i].limbs,
                         RESIDUE_LIMBS);
-        memcpy(low.limbs, product, FERMAT_LIMBS * sizeof(limb));
-        top.limbs[0] = middle[FERMAT_LIMBS];
-        top.limbs[1] = middle[FERMAT_LIMBS + 1];
-        low.limbs[FERMAT_LIMBS] = middle[FERMAT_LIMBS] = 0;
-        bigint_subtract(low.limbs, low.limbs, middle, RESIDUE_LIMBS);
+        top[0] = middle[FERMAT_LIMBS];
+        top[1] = middle[FERMAT_LIMBS + 1];
         if (accumulate)
-            add(&low, &low, &sum->point[i]);
-        add(&sum->point[i], &low, &top);
+            bigint_add(total, total, top, RESIDUE_LIMBS);
+        /* Each part is used where it lies, once the limb above it is cleared. */
+        middle[FERMAT_LIMBS] = 0;
+        bigint_subtract(total, accumulate ? total : top, middle, RESIDUE_LIMBS);
+        product[FERMAT_LIMBS] = 0;
+        bigint_add(total, total, product, RESIDUE_LIMBS);
     }
 }

@@ -22,6 +22,7 @@ void fermat_shift(residue *out, const residue *x, unsigned exponent);
 static inline void pack_limbs(limb *out, const int16_t *a, int count, int stride, unsigned shift) {
     const int64_t weight = (int64_t)(UINT32_C(1) << shift);
     int64_t carry = 0;
+#pragma GCC unroll 4
     for (int j = 0; j < count; j++, carry >>= LIMB_BITS) {
         carry += a[j * stride] * weight;
         out[j] = (limb)carry;
@@ -41,6 +42,7 @@ static inline int64_t balanced_digit(const limb *x, int count, int j) {
 
 /* Undoes pack_limbs, modulo q. */
 static inline void unpack_limbs(int16_t *c, const limb *x, int count, int stride) {
+#pragma GCC unroll 4
     for (int j = 0; j < count; j++)
         c[j * stride] = (int16_t)(balanced_digit(x, count, j) & (RING_Q - 1));
 }
