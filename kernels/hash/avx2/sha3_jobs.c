@@ -1,114 +1,13 @@
-/* Runs up to four sponges in the columns of one AVX2 state. A four-way permutation costs less than
- * two scalar ones but more than one, so a job that is alone moves to a scalar state. */
-#include "hash/sha3_jobs.h"
-#include "hash/sponge.h"
-#include <stdbool.h>
+/* Four Keccak states side by side, at less than the cost of two scalar ones. */
+#include <stdint.h>
 
-typedef uint64_t keccak_lane __attribute__((vector_size(32)));
+enum { COLUMNS = 4 };
+
+typedef uint64_t keccak_lane __attribute__((vector_size(8 * COLUMNS), may_alias));
 #include "hash/keccak_rounds.h"
 
-enum { COLUMNS = 4, LANES = 25 };
-
-typedef union {
-    keccak_lane lanes[LANES];
-    uint64_t words[LANES * COLUMNS];
-} wide_state;
-
-/* `left` is what remains of the job; a free column has no output left. */
-typedef struct {
-    sha3_job left;
-    unsigned job_bit;
-    bool squeezing;
-} sponge;
-
-static const uint8_t RATE[] = {
-    [SHA3_256] = SHA3_256_RATE, [SHA3_512] = SHA3_512_RATE, [SHAKE128] = SHAKE128_RATE};
-
-static __attribute__((noinline)) void permute_columns(wide_state *state) {
-    keccak_rounds(state->lanes);
+static __attribute__((noinline)) void permute_columns(uint64_t *state) {
+    keccak_rounds((keccak_lane *)state);
 }
 
-static inline void before_permuting(sponge *self, uint64_t *state, size_t stride) {
-    sha3_job *left = &self->left;
-    const size_t rate = RATE[left->function];
-    if (self->squeezing)
-        return;
-    if (left->length >= rate) {
-        sponge_add_words(state, stride, left->in, rate / 8);
-        left->in += rate;
-        left->length -= rate;
-    } else {
-        const uint8_t domain = left->function == SHAKE128 ? SHAKE_DOMAIN : SHA3_DOMAIN;
-        sponge_add_last(state, stride, rate, domain, left->in, left->length);
-        self->squeezing = true;
-    }
-}
-
-/* Returns the job's bit once it is done, and 0 before. */
-static inline unsigned after_permuting(sponge *self, const uint64_t *state, size_t stride) {
-    sha3_job *left = &self->left;
-    const size_t rate = RATE[left->function];
-    const size_t length = left->out_length < rate ? left->out_length : rate;
-    uint8_t *out = left->out;
-    if (!self->squeezing)
-        return 0;
-    for (size_t i = 0; i < length / 8; i++)
-        store_le64(out + 8 * i, state[i * stride]);
-    for (size_t i = length - length % 8; i < length; i++)
-        out[i] = (uint8_t)(state[i / 8 * stride] >> i % 8 * 8);
-    left->out += length;
-    left->out_length -= length;
-    return left->out_length ? 0 : self->job_bit;
-}
-
-static unsigned finish_alone(sponge *self, const uint64_t *column) {
-    uint64_t state[LANES];
-    for (int i = 0; i < LANES; i++)
-        state[i] = column[i * COLUMNS];
-    do {
-        before_permuting(self, state, 1);
-        keccak_permute(state);
-    } while (!after_permuting(self, state, 1));
-    return self->job_bit;
-}
-
-static unsigned step_together(sponge sponges[COLUMNS], wide_state *state) {
-    unsigned finished = 0;
-    for (int column = 0; column < COLUMNS; column++)
-        if (sponges[column].left.out_length)
-            before_permuting(&sponges[column], state->words + column, COLUMNS);
-    permute_columns(state);
-    for (int column = 0; column < COLUMNS; column++)
-        if (sponges[column].left.out_length)
-            finished |= after_permuting(&sponges[column], state->words + column, COLUMNS);
-    return finished;
-}
-
-static void start(sponge *self, uint64_t *column, const sha3_job *job, unsigned job_bit) {
-    *self = (sponge){.left = *job, .job_bit = job_bit};
-    for (int i = 0; i < LANES; i++)
-        column[i * COLUMNS] = 0;
-}
-
-void sha3_run(const sha3_job *jobs, unsigned count) {
-    wide_state state = {0};
-    sponge sponges[COLUMNS] = {0};
-    unsigned started = 0, done = 0;
-    while (done != (1u << count) - 1) {
-        int busy = 0, last_busy = 0;
-        for (int column = 0; column < COLUMNS; column++) {
-            sponge *self = &sponges[column];
-            for (unsigned i = 0; i < count && !self->left.out_length; i++)
-                if (!(started >> i & 1) && !(jobs[i].after & ~done)) {
-                    start(self, state.words + column, &jobs[i], 1u << i);
-                    started |= 1u << i;
-                }
-            if (self->left.out_length) {
-                busy++;
-                last_busy = column;
-            }
-        }
-        done |= busy == 1 ? finish_alone(&sponges[last_busy], state.words + last_busy)
-                          : step_together(sponges, &state);
-    }
-}
+#include "hash/sha3_columns.h"
