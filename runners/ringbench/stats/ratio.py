@@ -92,7 +92,5 @@ def _quiet_pairs(processes: Sequence[Rounds], base: int, head: int) -> list[Floa
     quiet = [
         pairs[np.abs(canary - nominal) <= CANARY_TOLERANCE * nominal] for pairs, canary in readable
     ]
-    enough = min(# The canary misses a round that lost the core to another process, but that round takes far longer.
-PREEMPTED_FACTOR = 2
-MIN_ROUNDS_PER_PROCESS, max(len(pairs) for pairs in quiet))
+    enough = min(MIN_ROUNDS_PER_PROCESS, max(len(pairs) for pairs in quiet))
     return [pairs for pairs in quiet if len(pairs) >= enough]
