@@ -1,14 +1,21 @@
 """How long `ringbench compare` keeps an author waiting, on the whole kernel tree."""
 
 import json
-import shutil
+import re
+import secrets
 import subprocess
 import sys
 import time
 from collections import Counter
 from pathlib import Path
 
-KERNEL_FILE = "kernels/generator/ntt_avx2/rader.py"
+# What changes, in which file, and the seconds allowed.
+EDITS = (
+    ("docs-only change", "README.md", 10),
+    ("docs-only change inside kernels/", "kernels/NOTES.md", 10),
+    ("one-file kernel change", "kernels/saber/avx2/ntt.c", 60),
+)
+_EXPORTED_FUNCTION = re.compile(r"^void \w+\([^;{]*\) \{", re.MULTILINE)
 
 
 def _git(repository: Path, *arguments: str) -> None:
@@ -16,31 +23,35 @@ def _git(repository: Path, *arguments: str) -> None:
     subprocess.run(["git", *identity, *arguments], cwd=repository, check=True)
 
 
-def make_repository(kernels: Path, repository: Path) -> None:
-    shutil.copytree(
-        kernels, repository / "kernels", ignore=shutil.ignore_patterns("build", "__py*")
-    )
+def _commit(repository: Path, subject: str) -> None:
+    _git(repository, "add", "kernels", "README.md")
+    _git(repository, "commit", "--quiet", "--message", subject)
+
+
+def prepare(repository: Path) -> None:
+    """Commits the kernels, and warms the cache with a first gate."""
     _git(repository, "init", "--quiet")
-    _git(repository, "add", "--all")
-    _git(repository, "commit", "--quiet", "--message", "Base")
+    (repository / "README.md").write_text("Kernels\n")
+    _commit(repository, "Base")
+    time_edit(repository, "kernels/WARM.md")
 
 
-def warm_cache(repository: Path) -> None:
-    """What a runner has after it has checked the base."""
-    command = [sys.executable, "-m", "ringbench", "run", "--json", "--reuse", "--op=decaps"]
-    subprocess.run([*command, f"--tree={repository}"], capture_output=True, check=False)
-
-
-def time_edit(repository: Path, name: str, text: str) -> tuple[float, str]:
-    """Seconds to gate a commit that writes one file, and what the gate did."""
-    (repository / name).write_text(text)
-    _git(repository, "add", "--all")
-    _git(repository, "commit", "--quiet", "--message", f"Edit {name}")
+def time_edit(repository: Path, name: str) -> tuple[float, str]:
+    """Seconds to gate a commit that changes one file, and what the gate did."""
+    path = repository / name
+    if path.suffix == ".c":
+        # One more instruction, with a constant that no earlier run has left in the cache.
+        extra = f'\\g<0> __asm__ volatile("" : : "r"({secrets.randbits(30)}));'
+        path.write_text(_EXPORTED_FUNCTION.sub(extra, path.read_text()))
+    else:
+        path.write_text("Notes\n")
+    _commit(repository, f"Edit {name}")
     command = [sys.executable, "-m", "ringbench", "compare", "HEAD~1", "HEAD", "--json"]
     started = time.monotonic()
     done = subprocess.run([*command, f"--tree={repository}"], capture_output=True, check=False)
     seconds = time.monotonic() - started
-    _git(repository, "reset", "--quiet", "--hard", "HEAD~1")
+    if not done.stdout:
+        sys.exit(done.stderr.decode())
     report = json.loads(done.stdout)
     methods = Counter(case["method"] for case in report["cases"])
     work = f"{methods['interleaved']} cases timed, {methods['same-code']} with equal code"
