@@ -15,6 +15,7 @@ from ringbench.trees.implementation import Recipe, Source
 
 HARNESS = Path(__file__).resolve().parent.parent / "harness"
 COMPILE_SECONDS = 900
+_RECIPE_VERSION = 1  # raise it when a compiler is called in a way that the flags do not show
 
 # Sections let the linker find what one operation reaches; line tables let a check name a line.
 # Valgrind 3.19 cannot read Clang's DWARF 5.
@@ -66,15 +67,22 @@ class Toolchain:
             flags = tuple(flag for flag in flags if not flag.startswith("-std="))
             flags += ("-w", "-Wa,--noexecstack") if path.suffix == ".s" else ()
         key = cache.digest(
-            self.command, self.version, flags, label, closure_digest(path, recipe.include, flags)
+            _RECIPE_VERSION,
+            self.command,
+            self.version,
+            flags,
+            label,
+            closure_digest(path, recipe.include, flags),
         )
 
         def make(output: Path) -> None:
-            places = [f"-I{folder}" for folder in recipe.include]
+            # Unlike the preprocessor, the assembler does not look beside the source by itself.
+            folders = recipe.include if path.suffix == ".c" else (path.parent, *recipe.include)
+            places = [f"-I{folder}" for folder in folders]
             places += [f"-ffile-prefix-map={old}={new}" for old, new in recipe.roots.items()]
             command = [*self.command, *flags, *places, "-c", str(path), "-o", str(output)]
-            # The assembler looks for `.include` files in the working folder.
-            finished = process.run(command, seconds=COMPILE_SECONDS, cwd=path.parent)
+            # From the tree's root, so that line tables give paths from there.
+            finished = process.run(command, seconds=COMPILE_SECONDS, cwd=next(iter(recipe.roots)))
             try:
                 finished.checked(f"compiling {label}")
             except Failure as failure:

@@ -1,5 +1,6 @@
 """What the constant-time checks share: which bytes are secret, and the rule on divisions."""
 
+import hashlib
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
@@ -12,10 +13,10 @@ from ringbench.tracing.kinds import is_division
 _DIVISION_ROUTINE = re.compile(r"__(aeabi_u?[il]div\w*|u?(div|mod|divmod)[sdt]i\d)")
 
 
-def public_range(pk: bytes, sk: bytes) -> range:
-    """Where a secret key holds its public key, if it does."""
-    start = sk.find(pk)
-    return range(start, start + len(pk)) if start >= 0 else range(0)
+def public_parts(pk: bytes, sk: bytes) -> list[slice]:
+    """Where a secret key holds its public key, and that key's hash, which ML-KEM branches on."""
+    parts = (pk, hashlib.sha3_256(pk).digest())
+    return [slice(sk.find(part), sk.find(part) + len(part)) for part in parts if part in sk]
 
 
 def is_listed(function: str, globs: Iterable[str]) -> bool:

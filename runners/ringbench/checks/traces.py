@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from ringbench.checks.products import PRODUCTS
-from ringbench.checks.secrets import divides, public_range, refuse_divisions
+from ringbench.checks.secrets import divides, public_parts, refuse_divisions
 from ringbench.errors import CheckUnavailable
 from ringbench.process import Failure
 from ringbench.program import Program
@@ -80,12 +80,11 @@ def _compose(program: Program, full: bool) -> tuple[Script, list[tuple[str, str]
     script.flip(work.ct, 0, 1)
     trace("decaps", decaps, "an invalid ciphertext")
     script.flip(work.ct, 0, 1)
-    public = public_range(own.pk, own.sk)
     for other in keys[:-1]:
-        mixed = (
-            other.sk[: public.start] + own.sk[public.start : public.stop] + other.sk[public.stop :]
-        )
-        script.write(work.sk, mixed)
+        mixed = bytearray(other.sk)
+        for part in public_parts(own.pk, own.sk):
+            mixed[part] = own.sk[part]
+        script.write(work.sk, bytes(mixed))
         trace("decaps", decaps, "another secret key")
     for name in PRODUCTS if impl.ring else ():
         if impl.function(name):

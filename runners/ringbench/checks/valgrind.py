@@ -9,7 +9,7 @@ from pathlib import Path
 from posixpath import normpath
 from xml.etree import ElementTree
 
-from ringbench.checks.secrets import divides, is_listed, public_range, refuse_divisions
+from ringbench.checks.secrets import divides, is_listed, public_parts, refuse_divisions
 from ringbench.errors import CheckUnavailable
 from ringbench.process import Failure
 from ringbench.program import Program
@@ -21,19 +21,19 @@ Execute = Callable[[Script, Sequence[str]], None]
 _LEAKS = {"UninitCondition": "a branch", "UninitValue": "an address"}
 
 
-def _public_part_of_secret_key(program: Program) -> range:
+def _public_parts_of_secret_key(program: Program) -> list[slice]:
     script = Script()
     work = Workload(script, program.implementation)
     script.call(work.taped("keypair").number)
     pk, sk = script.read(work.pk), script.read(work.sk)
     program.run(script)
-    return public_range(pk.data, sk.data)
+    return public_parts(pk.data, sk.data)
 
 
 def _tainted_script(program: Program) -> tuple[Script, Reply]:
     """Also the reply that shows whether Memcheck was really watching."""
     impl = program.implementation
-    public = _public_part_of_secret_key(program)
+    public = _public_parts_of_secret_key(program)
     script = Script()
     work = Workload(script, impl)
     keypair, encaps, decaps = (work.taped(name) for name in ("keypair", "encaps", "decaps"))
@@ -44,7 +44,8 @@ def _tainted_script(program: Program) -> tuple[Script, Reply]:
     script.call(encaps.number)
     script.taint(work.ct, False)
     script.taint(work.sk, True)
-    script.taint(work.sk.part(public.start, len(public)), False)
+    for part in public:
+        script.taint(work.sk.part(part.start, part.stop - part.start), False)
     script.call(decaps.number)
     script.flip(work.ct, 0, 1)
     script.call(decaps.number)

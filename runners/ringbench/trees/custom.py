@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, Field, StringConstraints
+from pydantic import AfterValidator, Field
 
 from ringbench.toml_file import Location, TomlFile
 from ringbench.trees.base import is_inside
@@ -18,6 +18,7 @@ from ringbench.trees.implementation import (
     Implementation,
     Interface,
     Name,
+    Prefix,
     Recipe,
     Sha256,
     Sizes,
@@ -49,7 +50,7 @@ class _Entry(Strict):
     exclude: tuple[str, ...] = ()
     include: tuple[str, ...] = ()
     flags: tuple[Annotated[str, AfterValidator(_safe)], ...] = ("-O3",)
-    prefix: Annotated[str, StringConstraints(pattern=r"^([A-Za-z_][A-Za-z0-9_]{0,99})?$")] = ""
+    prefix: Prefix = ""
     sizes: Sizes
     digest: Sha256
     digest_100: Sha256 | None = None

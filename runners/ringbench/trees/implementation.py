@@ -1,18 +1,42 @@
 """An impl as the runner sees it, whatever tree it comes from."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    model_validator,
+)
 
 KEM_OPERATIONS = ("keypair", "encaps", "decaps")
 MAX_BUFFER_BYTES = 8 << 20
 
-Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.+-]{0,63}$")]
-Symbol = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,199}$")]
-Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9A-Fa-f]{64}$", to_lower=True)]
+
+def _shaped(pattern: str, advice: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text, re.ASCII):
+            raise ValueError(f"{text[:80]!r} is not {advice}")
+        return text
+
+    return AfterValidator(check)
+
+
+Name = Annotated[
+    str, _shaped(r"[A-Za-z0-9][\w.+-]{0,63}", "up to 64 ASCII letters, digits and _.+-")
+]
+Symbol = Annotated[str, _shaped(r"[A-Za-z_]\w{0,199}", "a C identifier")]
+Prefix = Annotated[str, _shaped(r"([A-Za-z_]\w{0,99})?", "the start of a C identifier")]
+Sha256 = Annotated[
+    str,
+    _shaped(r"[0-9A-Fa-f]{64}", "64 hexadecimal digits"),
+    AfterValidator(lambda text: text.lower()),
+]
 ByteCount = Annotated[int, Field(gt=0, le=MAX_BUFFER_BYTES)]
 Architecture = Literal["x86-64", "aarch64", "armv7e-m", "rv32imc"]
 
