@@ -1,0 +1,1 @@
+"""A small compiler: loops over straight-line blocks, with registers allocated."""
