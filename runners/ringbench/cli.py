@@ -1,6 +1,7 @@
 """The `ringbench` command. Each module of `commands` is one subcommand, loaded on demand."""
 
 import importlib
+import io
 import pkgutil
 import sys
 from typing import Any
@@ -42,6 +43,8 @@ def _root() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # an ASCII locale must not stop a table at ×
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="ringbench")
     except InputError as error:

@@ -2,6 +2,7 @@
  * time, and then a last canary. */
 #include "harness.h"
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #define SAMPLE_SECONDS 30e-6
@@ -10,11 +11,13 @@
 #define COLD_START_SECONDS 1e-3 /* a longer call drowns what the other call evicted */
 #define WARM_UP_SECONDS 5e-3
 #define BUDGET_SECONDS 0.1
+#define MAX_ATTEMPTS 4
 #define CANARY_STEPS 4096
 
+/* Processor time, so that a busy machine gets as many rounds as an idle one. */
 static double ringbench_seconds(void) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
@@ -54,12 +57,33 @@ static __attribute__((noinline, aligned(64))) double ringbench_canary(void) {
     return (double)(middle - start) / (double)(end - middle + 1);
 }
 
-static uint64_t ringbench_sample(const struct call *call, uint32_t repeats) {
-    uint64_t start = ringbench_counter();
-    for (uint32_t i = 0; i < repeats; i++)
-        for (uint32_t seed = 0; seed < call->seeds; seed++)
+static long ringbench_preemptions(void) {
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) ? 0 : usage.ru_nivcsw;
+}
+
+/* A piece during which the scheduler ran something else is taken again, and the least kept. */
+static uint64_t ringbench_time_seed(const struct call *call, uint32_t seed, uint32_t repeats) {
+    uint64_t least = UINT64_MAX;
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        long preemptions = ringbench_preemptions();
+        uint64_t start = ringbench_counter();
+        for (uint32_t i = 0; i < repeats; i++)
             ringbench_invoke(call, seed);
-    return ringbench_counter() - start;
+        uint64_t took = ringbench_counter() - start;
+        least = took < least ? took : least;
+        if (ringbench_preemptions() == preemptions)
+            break;
+    }
+    return least;
+}
+
+/* The mean over the seeds. */
+static double ringbench_sample(const struct call *call, uint32_t repeats) {
+    double total = 0;
+    for (uint32_t seed = 0; seed < call->seeds; seed++)
+        total += (double)ringbench_time_seed(call, seed, repeats);
+    return total / call->seeds;
 }
 
 /* Warms a call up, and finds how many repeats make a sample long enough. */
@@ -68,10 +92,10 @@ static uint32_t ringbench_calibrate(const struct call *call, int *is_short) {
     double begun = ringbench_seconds(), took;
     for (;;) {
         double start = ringbench_seconds();
-        uint64_t counts = ringbench_sample(call, repeats);
+        double counts = ringbench_sample(call, repeats);
         took = ringbench_seconds() - start;
-        if ((took < SAMPLE_SECONDS || counts < SAMPLE_COUNTS) && repeats < MAX_REPEATS &&
-            took < BUDGET_SECONDS)
+        if ((took < SAMPLE_SECONDS * call->seeds || counts < SAMPLE_COUNTS) &&
+            repeats < MAX_REPEATS && took < BUDGET_SECONDS)
             repeats *= 2;
         else if (start + took - begun > WARM_UP_SECONDS)
             break;
@@ -104,8 +128,8 @@ void ringbench_time_and_reply(const struct call *calls, uint32_t count, uint32_t
             uint32_t i = round % 2 ? count - 1 - turn : turn; /* neither always goes first */
             if (rewarm)
                 ringbench_invoke(&calls[i], 0);
-            double counts = (double)ringbench_sample(&calls[i], repeats) - overhead;
-            row[1 + i] = counts / repeats / calls[i].seeds;
+            double counts = ringbench_sample(&calls[i], repeats) - overhead;
+            row[1 + i] = counts / repeats;
         }
     }
     *row++ = ringbench_canary();
