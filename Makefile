@@ -39,6 +39,10 @@ setup: .venv/installed web/dist/index.html
 up: setup
 	@exec $(BIN)/ringbench up $(ARGS)
 
+lock: .venv/installed
+	$(BIN)/uv pip compile -q --system-certs pyproject.toml --all-extras --universal \
+		--no-header --no-annotate -o requirements.lock
+
 lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -78,4 +82,4 @@ bench-peers: setup | $(PEER)
 
 -include make/*.mk
 
-.PHONY: help packages test-packages setup up lint test test-full $(FULL_PARTS) bench-peers
+.PHONY: help packages test-packages setup up lock lint test test-full $(FULL_PARTS) bench-peers
