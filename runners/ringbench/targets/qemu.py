@@ -21,6 +21,7 @@ from ringbench.workload import BATCH
 CORTEX_M4_FLAGS = ("-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16")
 USER_MODE_SCRIPT = HARNESS / "user_mode.ld"
 _COPROCESSOR_WORK = ("mul", "add")
+_FAST_LIBC = "--picolibc-buildtype=release"  # the default build copies a byte at a time
 
 
 class Qemu(Target):
@@ -175,7 +176,7 @@ class QemuRv32(_Microcontroller):
     isa = "rv32imc"
     compiler = "riscv64-unknown-elf-gcc"
     packages = "qemu-user gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf"
-    machine_flags = ("-march=rv32imc", "-mabi=ilp32", "--specs=picolibc.specs")
+    machine_flags = ("-march=rv32imc", "-mabi=ilp32", "--specs=picolibc.specs", _FAST_LIBC)
     emulator = "qemu-riscv32"
     cpu = "lowrisc-ibex"
 
