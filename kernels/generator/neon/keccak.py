@@ -32,7 +32,7 @@ def round_constants() -> Iterator[int]:
 def rho_offsets() -> dict[tuple[int, int], int]:
     offsets, x, y = {(0, 0): 0}, 1, 0
     for t in range(24):
-        offsets[x, y] = (t + 1) * (t + 2) // 2
+        offsets[x, y] = (t + 1) * (t + 2) // 2 % LANE_BITS
         x, y = y, (2 * x + 3 * y) % 5
     return offsets
 

@@ -5,7 +5,7 @@ leaves are one loop body (split_core.py).
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby
 
@@ -91,8 +91,8 @@ def _in_memory(block: Block, start: Address) -> Operand:
     return lambda first, count: [pair(i // 2)[i % 2] for i in range(first, first + count)]
 
 
-def _core(plan: Plan, outer: int, copies: int) -> Routine:
-    routine = Routine("split_core", "int16_t *out, const int16_t *first, const int16_t *second")
+def _core(name: str, plan: Plan, outer: int, copies: int) -> Routine:
+    routine = Routine(name, "int16_t *out, const int16_t *first, const int16_t *second")
     size = plan.levels[outer - 1].stride
     lengths = (size, 2 * size, size) if plan.toeplitz else (2 * size, size, size)
     out, first, second = routine.arguments
@@ -115,26 +115,39 @@ def _finisher(plan: Plan, q: int) -> Callable[[Block, Value], Value]:
     return finish
 
 
-def _outer_levels(plan: Plan, core: int) -> int:
+def _outer_levels(plan: Plan) -> int:
     if plan.lane_bits != 16 or plan.leaf % LANES or plan.leaf > CORE_COEFFICIENTS:
         raise PlanError(f"plan '{plan}': Neon needs 16-bit lanes and a leaf of 8, 16, ... or 48")
     if any(each.rows != each.columns for each in plan.formulas):
         raise PlanError(f"plan '{plan}': the Neon generator has only square formulas")
-    outer = max(sum(level.shape.rows > core for level in plan.levels), 1)
+    outer = max(sum(level.shape.rows > CORE_COEFFICIENTS for level in plan.levels), 1)
     if plan.levels[outer - 1].stride % PAIR:
         raise PlanError(f"plan '{plan}': blocks in memory must be multiples of {PAIR} long")
     return outer
 
 
-def generate(impl: Impl, plan: str, core: int = CORE_COEFFICIENTS) -> dict[str, str]:
-    """Subproblems of at most `core` coefficients are done without touching memory."""
-    chosen = sound_plan(plan, impl.scheme)
-    outer = _outer_levels(chosen, core)
+def estimate(plan: Plan, n: int) -> int:
+    """Instructions, roughly: arithmetic, the shifted windows, and a move to or from memory for
+    every two vectors between passes."""
+    outer, counts = _outer_levels(plan), plan.counts()
+    linear = counts.additions + counts.scalings - counts.multiplications
+    windows = plan.leaves * (2 * plan.leaf // LANES - 1) * (LANES - 1)
+    traffic, copies = 0, 1
+    for level in plan.levels[:outer]:
+        copies *= level.formula.products
+        traffic += 4 * copies * level.stride
+    products = counts.multiplications * (1 if plan.toeplitz else 2)
+    return (linear + products + traffic) // LANES + windows
+
+
+def generate(impl: Impl, plan: str, low_bits: int | None = None) -> dict[str, str]:
+    """With `low_bits`, NTRU's `poly_mul_low` instead, whose plan may lose all other bits."""
+    chosen = sound_plan(plan, impl.scheme, low_bits)
+    outer, stem = _outer_levels(chosen), "split_low" if low_bits else "split"
     top, padded = chosen.levels[0], impl.padded
     passes = {
         "first_0": Pass(top.first, top.stride, 1, inputs=None if chosen.toeplitz else padded),
         "second_0": Pass(top.second, top.stride, 1, inputs=padded),
-        "small_0": Pass(top.second, top.stride, 1, inputs=padded, input_bytes=1),
         "result_0": Pass(
             top.result,
             top.stride,
@@ -143,11 +156,14 @@ def generate(impl: Impl, plan: str, core: int = CORE_COEFFICIENTS) -> dict[str, 
             finish=_finisher(chosen, impl.scheme.q) if chosen.toeplitz else None,
         ),
     }
+    if not low_bits:
+        passes["small_0"] = replace(passes["second_0"], input_bytes=1)
     copies = top.formula.products
     for depth, level in enumerate(chosen.levels[1:outer], 1):
         programs = {"first": level.first, "second": level.second, "result": level.result}
         passes |= {f"{side}_{depth}": Pass(p, level.stride, copies) for side, p in programs.items()}
         copies *= level.formula.products
-    routines = [each.routine(f"split_{name}") for name, each in passes.items()]
-    routines.append(_core(chosen, outer, copies))
-    return files("split_passes", routines, {}) | {"split_mul.c": driver(chosen, outer)}
+    routines = [each.routine(f"{stem}_{name}") for name, each in passes.items()]
+    routines.append(_core(f"{stem}_core", chosen, outer, copies))
+    text = driver(stem, chosen, outer, low_bits)
+    return files(f"{stem}_passes", routines, {}) | {f"{stem}_mul.c": text}

@@ -6,7 +6,7 @@
 /* c = a times the polynomial whose transform is `second`. */
 static void multiply(int16_t *c, const int16_t *a, const int16_t *second) {
     RB_ALIGNED int16_t buffer[PRODUCT_SIZE], transformed[PRODUCT_SIZE];
-    product_first(buffer, a);
+    product_transform(buffer, a);
     product_rings(transformed, buffer, second);
     product_inverse(buffer, transformed);
     /* The fold adds coefficient n - 1 to coefficient 0, where it does not belong. */
@@ -17,13 +17,13 @@ static void multiply(int16_t *c, const int16_t *a, const int16_t *second) {
 
 void ring_mul(int16_t *c, const int16_t *a, const int16_t *b) {
     RB_ALIGNED int16_t second[PRODUCT_SIZE];
-    product_second(second, b);
+    product_transform(second, b);
     multiply(c, a, second);
 }
 
 void ring_mul_small(int16_t *c, const int16_t *a, const int8_t *s) {
     RB_ALIGNED int16_t second[PRODUCT_SIZE];
-    product_second_small(second, s);
+    product_transform_small(second, s);
     multiply(c, a, second);
 }
 
@@ -31,7 +31,7 @@ void ring_mul_small(int16_t *c, const int16_t *a, const int8_t *s) {
 void ring_mul_small_pair(int16_t *c, const int16_t *a, int16_t *d, const int16_t *b,
                          const int8_t *s) {
     RB_ALIGNED int16_t second[PRODUCT_SIZE];
-    product_second_small(second, s);
+    product_transform_small(second, s);
     multiply(c, a, second);
     multiply(d, b, second);
 }

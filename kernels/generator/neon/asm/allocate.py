@@ -19,7 +19,8 @@ class Allocation:
 class _Allocator:
     def __init__(self, ops: list[Op], reserved: int) -> None:
         self.done = Allocation()
-        self.free = deque(range(reserved, REGISTERS))
+        self.free_low = deque(range(reserved, LANE_REGISTERS))
+        self.free_high = deque(range(LANE_REGISTERS, REGISTERS))
         self.register: dict[Value, int] = {}
         self.slot: dict[Value, int] = {}
         self.uses: dict[Value, deque[int]] = defaultdict(deque)
@@ -34,6 +35,9 @@ class _Allocator:
     def _spill_address(self, value: Value) -> Address:
         return Address(SPILL_POINTER, VECTOR_BYTES * self.slot[value])
 
+    def _free(self, number: int) -> None:
+        (self.free_low if number < LANE_REGISTERS else self.free_high).append(number)
+
     def _evict(self, low: bool, keep: tuple[Value, ...]) -> None:
         limit = LANE_REGISTERS if low else REGISTERS
         movable = [v for v, number in self.register.items() if number < limit and v not in keep]
@@ -44,14 +48,13 @@ class _Allocator:
             self.slot[victim] = next(slot for slot in range(len(taken) + 1) if slot not in taken)
             self.done.spill_slots = max(self.done.spill_slots, self.slot[victim] + 1)
             self.done.lines.append((f"str q{number}", self._spill_address(victim)))
-        self.free.append(number)
+        self._free(number)
 
     def _take(self, value: Value, keep: tuple[Value, ...]) -> int:
         low = value in self.wants_low
-        if not any(number < LANE_REGISTERS or not low for number in self.free):
+        if not self.free_low and (low or not self.free_high):
             self._evict(low, keep)
-        number = next((n for n in self.free if (n < LANE_REGISTERS) == low), self.free[0])
-        self.free.remove(number)
+        number = (self.free_low if low else self.free_high or self.free_low).popleft()
         self.register[value] = number
         return number
 
@@ -64,7 +67,7 @@ class _Allocator:
 
     def _release_if_dead(self, value: Value) -> None:
         if not self.uses[value] and value in self.register:
-            self.free.append(self.register.pop(value))
+            self._free(self.register.pop(value))
             self.slot.pop(value, None)
 
     def place(self, op: Op) -> None:

@@ -14,7 +14,7 @@ COUNTERS = ("w5", "w6", "w7")
 TABLE_POINTER = "x4"
 FAR_POINTERS = [f"x{number}" for number in range(8, 17)]
 CALLEE_SAVED = re.compile(r"\b[vq](?:[89]|1[0-5])\b")
-SPARE_REGISTERS = (4, 10)
+SPARE_REGISTERS = (5, 12)
 
 
 def _add(target: str, start: str, amount: int) -> list[str]:
@@ -55,15 +55,13 @@ def _with_addresses(allocation: Allocation) -> list[str]:
 
 
 def _compile(block: Block, reserved: int) -> Allocation:
-    """The most freely scheduled order that costs no instruction more than the written one."""
+    """The most freely scheduled order that needs no spill, or else the written one."""
     ops = without_dead_code(block.ops)
-    written = allocate(ops, reserved)
-    if written.spill_slots == 0:
-        for spare in SPARE_REGISTERS:
-            scheduled = allocate(schedule(ops, REGISTERS - reserved - spare), reserved)
-            if len(scheduled.lines) <= len(written.lines):
-                return scheduled
-    return written
+    for spare in SPARE_REGISTERS:
+        scheduled = allocate(schedule(ops, REGISTERS - reserved - spare), reserved)
+        if scheduled.spill_slots == 0:
+            return scheduled
+    return allocate(ops, reserved)
 
 
 class Routine:

@@ -1,10 +1,11 @@
 """Reorders straight-line code so that a Cortex-A72's short issue queues stay fed."""
 
+from bisect import bisect, insort
 from collections import Counter, defaultdict
 
-from generator.neon.asm.ops import STORE, Op, Value
+from generator.neon.asm.ops import STORE, VECTOR_BYTES, Op, Value
 
-WINDOW = 20
+WINDOW = 32
 
 
 def _predecessors(ops: list[Op]) -> dict[Op, set[Op]]:
@@ -19,7 +20,7 @@ def _predecessors(ops: list[Op]) -> dict[Op, set[Op]]:
             earlier.update(readers[op.operands[0]])
         if op.address:
             for vector in range(len(op.results) + len(op.operands)):
-                touching = accesses[op.address.plus(16 * vector)]
+                touching = accesses[op.address.plus(VECTOR_BYTES * vector)]
                 earlier.update(other for other in touching if STORE in (op.unit, other.unit))
                 touching.append(op)
         before[op] = earlier
@@ -32,39 +33,48 @@ def _predecessors(ops: list[Op]) -> dict[Op, set[Op]]:
 def schedule(ops: list[Op], most_live: int) -> list[Op]:
     """List scheduling over a sliding window. With `most_live` values in registers, only
     instructions that need no further register may overtake."""
-    waiting_for = _predecessors(ops)
+    predecessors = _predecessors(ops)
+    successors: dict[Op, list[int]] = defaultdict(list)
+    for position, op in enumerate(ops):
+        for earlier in predecessors[op]:
+            successors[earlier].append(position)
+    waiting_for = [len(predecessors[op]) for op in ops]
     uses_left = Counter(value for op in ops for value in set(op.operands))
-    ready_at: dict[Value, int] = {}
+    ready_at: dict[Value, int] = defaultdict(int)
     free_at: dict[str, int] = defaultdict(int)
-    issued: set[Op] = set()
-    live = 0
+    operands_ready = [0] * len(ops)
 
     def growth(op: Op) -> int:
-        dying = sum(uses_left[v] == 1 and v.pinned is None for v in set(op.operands))
-        return sum(value in uses_left for value in op.results) - dying
+        dying = [v for v in set(op.operands) if uses_left[v] == 1 and v.pinned is None]
+        return len(op.results) - len(dying)
 
-    def start(op: Op) -> int:
-        # Multipliers forward an accumulator early, so it is not waited for.
-        late = op.accumulates and op.unit.pipes == ("f0",)
-        operands = [ready_at.get(value, 0) for value in op.operands[late:]]
-        return max([min(free_at[pipe] for pipe in op.unit.pipes), *operands])
+    def start(position: int) -> int:
+        pipes = ops[position].unit.pipes
+        return max(operands_ready[position], min(free_at[pipes[0]], free_at[pipes[-1]]))
 
-    upcoming = ops[::-1]
-    window: list[Op] = []
-    ordered = []
-    while upcoming or window:
-        while upcoming and len(window) < WINDOW:
-            window.append(upcoming.pop())
-        able = [op for op in window[1:] if waiting_for[op] <= issued]
+    able = [position for position, count in enumerate(waiting_for) if count == 0]
+    ordered: list[Op] = []
+    live = 0
+    while able:
+        oldest, *others = able[: bisect(able, able[0] + WINDOW)]
         if live >= most_live:
-            able = [op for op in able if growth(op) <= 0]
-        chosen = min([window[0], *able], key=start)
-        cycle = start(chosen)
-        free_at[min(chosen.unit.pipes, key=free_at.__getitem__)] = cycle + chosen.unit.busy
-        ready_at.update(dict.fromkeys(chosen.results, cycle + chosen.unit.latency))
-        live += growth(chosen)
-        uses_left.subtract(set(chosen.operands))
-        window.remove(chosen)
-        issued.add(chosen)
-        ordered.append(chosen)
+            others = [position for position in others if growth(ops[position]) <= 0]
+        cycle, chosen = min([(start(position), position) for position in (oldest, *others)])
+        able.remove(chosen)
+        op = ops[chosen]
+        ordered.append(op)
+        free_at[min(op.unit.pipes, key=free_at.__getitem__)] = cycle + op.unit.busy
+        live += growth(op)
+        for value in op.results:
+            ready_at[value] = cycle + op.unit.latency
+        for value in set(op.operands):
+            uses_left[value] -= 1
+        for position in successors[op]:
+            waiting_for[position] -= 1
+            if waiting_for[position] == 0:
+                later = ops[position]
+                # Multipliers forward an accumulator early, so it is not waited for.
+                awaited = later.operands[later.accumulates and later.unit.pipes == ("f0",) :]
+                operands_ready[position] = max([ready_at[v] for v in awaited], default=0)
+                insort(able, position)
     return ordered

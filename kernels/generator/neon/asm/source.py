@@ -32,7 +32,7 @@ def function(name: str, body: Iterable[str], literals: Iterable[str] = ()) -> st
 
 def table(label: str, bits: int, entries: Sequence[int]) -> str:
     rows = [entries[first : first + 8] for first in range(0, len(entries), 8)]
-    directive = {16: ".hword", 32: ".word"}[bits]
+    directive = {16: ".hword", 32: ".word", 64: ".quad"}[bits]
     lines = [f"    {directive} {', '.join(str(e % (1 << bits)) for e in row)}" for row in rows]
     return "\n".join(["READ_ONLY", ".p2align 5", f"{label}:", *lines, ""])
 

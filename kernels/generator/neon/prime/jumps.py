@@ -13,7 +13,7 @@ APPLY = [[Term(0, shift=1), Term(1, shift=1)], [Term(2), Term(3)]]
 COMPOSE = [[Term(0, shift=1), Term(2)], [Term(1, shift=1), Term(3)]]
 
 # Instructions per vector of (order, width): in an inner stage, and in a product of small rings.
-SHAPES = {(2, 8): (10, 25), (6, 8): (15, 25), (6, 16): (15, 37)}
+SHAPES = {(2, 8): (10, 25), (6, 8): (15, 25), (12, 8): (19, 25), (6, 16): (15, 37)}
 TRANSFORMS_PER_JUMP, PRODUCTS_PER_JUMP = 16, 12
 
 
@@ -26,7 +26,7 @@ def _cheapest_transform(field: Field, length: int) -> Transform:
         per_vector = TRANSFORMS_PER_JUMP * (inner + points(shape)) + PRODUCTS_PER_JUMP * product
         return points(shape) * shape[0] * shape[1] * per_vector
 
-    shape = min(SHAPES, key=cost)
+    shape = min((shape for shape in SHAPES if (field.q - 1) % shape[0] == 0), key=cost)
     return Transform(field, cheapest_points(field, points(shape), shape[0]), *shape)
 
 

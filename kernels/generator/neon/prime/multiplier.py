@@ -29,11 +29,10 @@ def _fold(impl: Impl, field: Field, bound: int) -> Routine:
 
 
 def generate(
-    impl: Impl, order: int = 6, width: int = 16, rader: int | None = None, slack: int = 1
+    impl: Impl, order: int = 6, width: int = 16, rader: int | None = None
 ) -> dict[str, str]:
     """With `rader`, the product is taken modulo that prime's cyclotomic polynomial in
-    x^(order * width); without, at as few points as will do. The second operand's transform is
-    left unreduced up to `slack` times q."""
+    x^(order * width); without, at as few points as will do."""
     field, n = Field(impl.scheme.q), impl.scheme.n
     blocks = (rader - 1) // 2 if rader else -(-n // (order * width))
     points = rader_points(field, rader) if rader else paired_points(field, 2 * blocks)
@@ -43,13 +42,11 @@ def generate(
             f"the transform takes {blocks * transform.block_size} coefficients, which must be "
             f"`padded` ({impl.padded}) and at least n ({n})"
         )
-    loose = min(slack * field.q, field.lane_max // 2)
-    first, first_bound = transform.forward("product_first", blocks, field.q // 2, field.q)
-    second, big_bound = transform.forward("product_second", blocks, field.q // 2, loose)
-    small, small_bound = transform.forward("product_second_small", blocks, 1, loose)
-    rings, bound = products("product_rings", transform, (first_bound, max(big_bound, small_bound)))
+    big, big_bound = transform.forward("product_transform", blocks, field.q // 2, field.q)
+    small, small_bound = transform.forward("product_transform_small", blocks, 1, field.q)
+    rings, bound = products("product_rings", transform, (big_bound, max(big_bound, small_bound)))
     inverse, bound = transform.inverse(
         "product_inverse", 2 * blocks, 0, 2 * blocks, bound, field.lane_max // 3
     )
-    routines = [first, second, small, rings, inverse, _fold(impl, field, bound)]
+    routines = [big, small, rings, inverse, _fold(impl, field, bound)]
     return files("product", routines, {"PRODUCT_SIZE": transform.size})
