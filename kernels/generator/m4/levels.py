@@ -8,7 +8,7 @@ from generator.m4 import linear
 from generator.m4.asm.block import WORD, Block, Place, Value
 from generator.m4.asm.routine import Offsets, Routine, runs
 from generator.m4.edges import HALF
-from generator.m4.schoolbook import leaf
+from generator.m4.schoolbook import MAX_LEAF, leaf
 from generator.model import PlanError
 from generator.split.levels import layout
 from generator.split.plan import Level, Plan
@@ -169,10 +169,16 @@ def level_name(plan: Plan, depth: int) -> str:
     return f"{kind}_{plan.levels[depth].shape.rows if depth < len(plan.levels) else plan.leaf}"
 
 
-def lower_levels(plan: Plan, start: int, wide: bool = False) -> list[str]:
-    """A function (c, a, b) for each level from `start` down, and the leaf."""
+def require_supported(plan: Plan) -> None:
     if plan.lane_bits != 16 or any(each.rows != each.columns for each in plan.formulas):
         raise PlanError(f"plan '{plan}': the Cortex-M4 takes square formulas on 16-bit lanes")
+    if plan.leaf % 2 or plan.leaf > MAX_LEAF:
+        raise PlanError(f"plan '{plan}': a Cortex-M4 leaf is even and at most {MAX_LEAF}")
+
+
+def lower_levels(plan: Plan, start: int, wide: bool = False) -> list[str]:
+    """A function (c, a, b) for each level from `start` down, and the leaf."""
+    require_supported(plan)
     functions = [leaf(level_name(plan, len(plan.levels)), plan.leaf, plan.toeplitz, wide)]
     for depth, level in list(enumerate(plan.levels))[start:]:
         routine = Routine(level_name(plan, depth), 3)

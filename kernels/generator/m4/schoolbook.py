@@ -6,15 +6,14 @@ eight sums, a window of three words of t and two of v fill thirteen registers, a
 instructions needs one new word of each.
 """
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 
 from generator.m4.asm.allocate import CORE_REGISTERS, allocate
 from generator.m4.asm.block import WORD, Block, Place, Value
 from generator.m4.asm.loop import fpu_range
 from generator.m4.asm.routine import function_text
 from generator.m4.asm.schedule import gather_loads
-from generator.model import PlanError
 
 PAIRS_AT_ONCE = 4
 RESULT_SLOT, RETURN_SLOT = 30, 31
@@ -34,11 +33,11 @@ def convolve(
     window_range: range,
     vector: Callable[[int], Value],
     words: int,
+    totals: Sequence[tuple[Value, Value]] = (),
 ) -> list[tuple[Value, Value]]:
-    """The 32-bit outputs 2i and 2i + 1 for i in `pairs`. W is zero outside `window_range`."""
+    """The 32-bit outputs 2i and 2i + 1 for i in `pairs`, plus `totals`. W is zero outside `window_range`."""
     window, vector = cache(window), cache(vector)
-    even: dict[int, Value] = {}
-    odd: dict[int, Value] = {}
+    even, odd = ({i: x[half] for i, x in zip(pairs, totals, strict=False)} for half in range(2))
     for j in range(words + 1):
         active = [i for i in reversed(pairs) if i - j in window_range]
         if not active:
@@ -54,11 +53,20 @@ def convolve(
     return [(even[i], odd.get(i) or block.op("mov", then="#0")) for i in pairs]
 
 
+def vector_word(block: Block, first_slot: int, number: int) -> Value:
+    return block.op("vmov", then=f"s{first_slot + number}")
+
+
+def with_one_pointer(block: Block, pointer: Place, homes: Mapping[Value, str]) -> list[str]:
+    """Compiles a block that needs all thirteen other registers, `lr` among them."""
+    registers = [register for register in CORE_REGISTERS if register != pointer.base]
+    ops = gather_loads(block.ops, len(registers), ())
+    return allocate(ops, registers, lambda at: f"[{at.base}, #{at.offset}]", (), {}, homes)
+
+
 def leaf(name: str, size: int, toeplitz: bool, wide: bool = False) -> str:
     """name(c, t, v): a Toeplitz matrix of 2 * size diagonals times a vector, or a product of two
     polynomials. Results wrap at 16 bits, or at 32 if `wide`."""
-    if size % 2 or size > MAX_LEAF:
-        raise PlanError(f"a Cortex-M4 leaf is even and at most {MAX_LEAF}, not {size}")
     words = size // 2
     window_range = range(-words if toeplitz else 0, words)
     matrix = Place("r1", -WORD * window_range.start)
@@ -69,20 +77,18 @@ def leaf(name: str, size: int, toeplitz: bool, wide: bool = False) -> str:
             pairs,
             lambda k: block.load(matrix + WORD * k),
             window_range,
-            lambda j: block.op("vmov", then=f"s{j}"),
+            partial(vector_word, block, 0),
             words,
         )
         result = block.op("vmov", then=f"s{RESULT_SLOT}")
         outputs = [x for pair in sums for x in pair] if wide else [block.pack(*x) for x in sums]
         for number, value in enumerate(outputs, pairs.start * (2 if wide else 1)):
             block.store_through(result, WORD * number, value)
-    registers = [register for register in CORE_REGISTERS if register != matrix.base]
-    ops = gather_loads(block.ops, len(registers), ())
     lines = [
         f"vldm r2, {fpu_range(0, words)}",
         f"vmov s{RETURN_SLOT}, lr",
         f"vmov s{RESULT_SLOT}, r0",
-        *allocate(ops, registers, lambda at: f"[{at.base}, #{at.offset}]", (), {}, {}),
+        *with_one_pointer(block, matrix, {}),
         f"vmov lr, s{RETURN_SLOT}",
         "bx lr",
     ]

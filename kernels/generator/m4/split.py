@@ -5,11 +5,20 @@ from collections.abc import Callable
 from generator.m4.asm.block import WORD, Block, Place, Value, halves
 from generator.m4.asm.routine import Routine, assembly
 from generator.m4.edges import HALF, clear_padding, ring_products
-from generator.m4.levels import Source, level_name, lower_levels, multiply_parts, recombine
+from generator.m4.levels import (
+    Source,
+    level_name,
+    lower_levels,
+    multiply_parts,
+    recombine,
+    require_supported,
+)
+from generator.m4.schoolbook import PAIRS_AT_ONCE, passes
 from generator.model import Impl, PlanError
 from generator.split.plan import Plan, sound_plan
 
 PRODUCT = "split_product"
+CALL_CYCLES = 20
 
 
 def finisher(plan: Plan, q: int) -> Callable[[Block, Value], Value]:
@@ -68,6 +77,23 @@ def _product(plan: Plan, impl: Impl) -> str:
         _fold(routine, c, whole, plan, impl)
     clear_padding(routine, c, impl)
     return routine.text()
+
+
+def estimate(plan: Plan, n: int) -> int:
+    """Roughly the cycles of a product, to shortlist plans."""
+    require_supported(plan)
+    if n % 2 == 0 and plan.toeplitz and not plan.negacyclic:
+        raise PlanError(f"plan '{plan}' is not starred")
+    words = plan.leaf // 2
+    groups = len(passes(words, PAIRS_AT_ONCE)) + (not plan.toeplitz)
+    total = 2 * words * words + groups * (4 * words + 8) + (4 if plan.toeplitz else 8) * words
+    for level in reversed(plan.levels):
+        programs = (level.first, level.second, level.result)
+        column = sum(
+            p.additions + 3 * p.scalings + 1.5 * (p.inputs + len(p.outputs)) for p in programs
+        )
+        total = level.formula.products * (total + CALL_CYCLES) + round(column * level.stride / 2)
+    return total
 
 
 def generate(impl: Impl, plan: str, small: bool = True) -> dict[str, str]:

@@ -57,7 +57,8 @@ class _Pointers:
         register, origin = "", Place("")
         for place in sorted(places, key=lambda at: (at.base, at.step, at.row_step, at.offset)):
             distance = place.offset - origin.offset
-            if place.base == "sp" and not moves and place.offset < OFFSET_REACH:
+            still = not moves or place.step == place.row_step == 0
+            if place.base == "sp" and still and place.offset < OFFSET_REACH:
                 self._addresses[place] = f"[sp, #{place.offset}]"
                 continue
             if place != origin + distance or distance >= OFFSET_REACH:
