@@ -182,6 +182,19 @@ INLINE void split_columns(vec *words, int height, int run) {
     }
 }
 
+/* Unsorted words may go anywhere. The largest word fills the rest, and sorts to the end. */
+static void load_columns(vec *words, int height, const int32_t *in, int count) {
+    const vec largest = _mm256_set1_epi32(INT32_MAX), *from = (const vec *)in;
+    const int whole = count / LANES;
+    for (int i = 0; i < height; i++)
+        words[i] = i < whole ? from[i] : largest;
+    if (count % LANES) {
+        const vec lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+        const vec real = _mm256_cmpgt_epi32(_mm256_set1_epi32(count % LANES), lanes);
+        words[whole] = _mm256_blendv_epi8(largest, from[whole], real);
+    }
+}
+
 /* Writes the columns one after the other, in whole vectors, as far as `count`. */
 static void store_columns(int32_t *out, int count, const vec *words, int height) {
     for (int i = 0; i < height; i += LANES) {
@@ -212,15 +225,8 @@ void sort_int32(int32_t *words, size_t count) {
         group += 2;
     const int height = groups * group;
 
-    const vec largest = _mm256_set1_epi32(INT32_MAX);
     vec columns[SORT_MAX_COUNT / LANES];
-    for (int i = 0; i < height; i++) {
-        const int left = total - LANES * i;
-        const vec real =
-            _mm256_cmpgt_epi32(_mm256_set1_epi32(left), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
-        columns[i] = left > 0 ? _mm256_blendv_epi8(largest, ((vec *)words)[i], real) : largest;
-    }
-
+    load_columns(columns, height, words, total);
     sort_columns(columns, height, group);
     split_columns(columns, height, 2);
     sort_bitonic_columns(columns, height, group);

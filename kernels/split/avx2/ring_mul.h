@@ -39,6 +39,8 @@ static void multiply(int16_t *c, const int16_t *a, const uint16_t *b) {
 #endif
     for (int i = RING_N; i < RING_PADDED; i++)
         c[i] = 0;
+    /* Compilers do not know that the assembly leaves upper halves in use, which slows SSE code. */
+    _mm256_zeroupper();
 }
 
 void ring_mul(int16_t *c, const int16_t *a, const int16_t *b) {
