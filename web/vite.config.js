@@ -7,5 +7,5 @@ export default defineConfig({
   define: { global: "globalThis" },
   // Plotly alone is over the default limit, and is loaded only by pages that draw a chart.
   build: { chunkSizeWarningLimit: 1200 },
-  server: { proxy: { "/api": process.env.RINGBENCH_URL ?? "http://127.0.0.1:8000" } },
+  server: { proxy: { "/api": process.env.RINGBENCH_SERVER ?? "http://127.0.0.1:8000" } },
 });

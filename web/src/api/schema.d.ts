@@ -1483,7 +1483,7 @@ export interface components {
         };
         TestbedVerdict: {
             testbed: string;
-            verdict: ("regressed" | "improved" | "unchanged" | "inconclusive" | "failed") | ("pending" | "accepted");
+            verdict: ("regressed" | "improved" | "unchanged" | "inconclusive" | "failed") | ("pending" | "accepted" | "baseline");
         };
         TokenIn: {
             name: string;

@@ -39,7 +39,7 @@ export function plain(text: string): string {
 export function axis(theme: Theme, title: string): Partial<LayoutAxis> {
   const { grid, muted } = INK[theme];
   return {
-    title: { text: plain(title), standoff: 8 },
+    title: { text: plain(title), standoff: 10, font: { size: 12 } },
     color: muted,
     gridcolor: grid,
     linecolor: grid,

@@ -93,7 +93,7 @@ export function drawHistory(
 function spaced(commits: Point[]): Point[] {
   const gap = ((commits.at(-1)?.position ?? 0) - (commits[0]?.position ?? 0)) / TICKS;
   const chosen: Point[] = [];
-  for (const commit of commits.toReversed()) {
+  for (const commit of [...commits].reverse()) {
     if ((chosen.at(-1)?.position ?? Infinity) - commit.position >= gap) chosen.push(commit);
   }
   return chosen.reverse();

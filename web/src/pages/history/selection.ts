@@ -20,7 +20,7 @@ export function narrow(all: Series[], params: URLSearchParams, like?: Series) {
     series = series.filter((one) => one[field] === value);
     return { label, param, options, value };
   });
-  return { facets, series: series.toSorted((a, b) => byName(a.impl, b.impl)) };
+  return { facets, series: series.sort((a, b) => byName(a.impl, b.impl)) };
 }
 
 /** What to draw until the reader chooses. Schoolbook `ref` would flatten every other line. */

@@ -11,6 +11,7 @@ import { metricLabel } from "../../lib/metrics";
 import { narrow, suggested } from "../history/selection";
 
 const POINTS = 40;
+const LEAST_POINTS = 8;
 const SHOWN_SERIES = 5;
 const [WIDTH, HEIGHT, INSET] = [150, 22, 3];
 // Without a least range, a flat series' noise would fill the picture.
@@ -94,7 +95,7 @@ function Sparkline({ history: { points, impl } }: { history: History }) {
   const values = points.map(({ value }) => value);
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const range = Math.max(high - low, high * LEAST_RANGE) || 1;
-  const step = (WIDTH - 2 * INSET) / Math.max(1, values.length - 1);
+  const step = (WIDTH - 2 * INSET) / Math.max(LEAST_POINTS, values.length);
   const places = values.map((value, index) => [
     WIDTH - INSET - (values.length - 1 - index) * step,
     HEIGHT / 2 - ((value - (low + high) / 2) / range) * (HEIGHT - 2 * INSET),
