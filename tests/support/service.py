@@ -174,9 +174,13 @@ def worker(database, started):
 
 
 @pytest.fixture
-def server(database, started):
+def api_process(database, started):
+    return started(roles.api(database.data, database.env, database.port))
+
+
+@pytest.fixture
+def server(database, api_process):
     """The URL of an API process."""
-    started(roles.api(database.data, database.env, database.port))
     return database.env["RINGBENCH_PUBLIC_URL"]
 
 
@@ -191,3 +195,15 @@ def start_runner(server, started, tmp_path):
         return started(roles.runner(tmp_path, server, new_token("runner"), name, (*own, *flags)))
 
     return start
+
+
+def listed(client, what, **filters):
+    """The items of one of the project `demo`'s lists."""
+    response = client.get(f"/projects/demo/{what}", params={"limit": 10_000, **filters})
+    assert response.status_code == 200, response.text
+    return response.json()["items"]
+
+
+def configure(admin, **settings):
+    response = admin.patch("/projects/demo", json={"settings": settings})
+    assert response.status_code == 200, response.text

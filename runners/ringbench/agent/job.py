@@ -42,6 +42,8 @@ class Job:
     def compare(self) -> Outcome:
         spec, revisions = self.lease.spec, [str(self.lease.base), self.lease.commit]
         selectors = _flags("scheme", spec.schemes) + _flags("impl", spec.impls)
+        if not spec.constant_time:
+            selectors.append("--no-constant-time")
         done = self.run(["compare", *revisions, "--exact-base", *self._common(), *selectors])
         try:
             report = json.loads(done.output)

@@ -3,7 +3,7 @@ from datetime import timedelta
 from sqlalchemy import select
 
 from ringbench_server.db import now, transaction
-from ringbench_server.jobs.lifecycle import HANDLERS, retry_or_fail
+from ringbench_server.jobs import lifecycle
 from ringbench_server.jobs.models import Job
 from ringbench_server.settings import settings
 from ringbench_server.worker import celery, enqueue, sweeper
@@ -15,7 +15,7 @@ def settle_job(job_id: int) -> None:
     unsettled = select(Job).where(Job.id == job_id, Job.unsettled)
     with transaction() as session:
         if job := session.scalar(unsettled.with_for_update(skip_locked=True, key_share=True)):
-            for handler in HANDLERS:
+            for handler in lifecycle.HANDLERS:
                 handler(session, job)
             job.unsettled = False
 
@@ -28,6 +28,6 @@ def sweep_jobs() -> None:
     forgotten = select(Job.id).where(Job.unsettled, Job.finished_at < long_ago)
     with transaction() as session:
         for job in session.scalars(expired.with_for_update(skip_locked=True)).all():
-            retry_or_fail(session, job, "the runner stopped sending heartbeats")
+            lifecycle.retry_or_fail(session, job, "the runner stopped sending heartbeats")
         for job_id in session.scalars(forgotten).all():
             enqueue(session, settle_job, job_id)

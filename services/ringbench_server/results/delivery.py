@@ -1,7 +1,7 @@
 """What a measuring job delivers, and what it may carry over from earlier commits."""
 
 from sqlalchemy import delete, func, select
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.dialects.postgresql import distinct_on, insert
 from sqlalchemy.orm import Session
 
 from ringbench import model
@@ -134,7 +134,7 @@ def earlier_figures(session: Session, job: Job) -> RunReport:
         Figure.code_hash.is_not(None),
         Figure.fingerprint_id.is_not(None),
     )
-    newest = query.distinct(Figure.series_id).order_by(Figure.series_id, Figure.id.desc())
+    newest = query.ext(distinct_on(Figure.series_id)).order_by(Figure.series_id, Figure.id.desc())
     rows = session.execute(newest).all()
     if not rows:
         return RunReport()

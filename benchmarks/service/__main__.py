@@ -1,0 +1,118 @@
+"""The service at scale: `make bench-service`. Exits with 1 if a figure misses its target."""
+
+import os
+import re
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import typer
+
+from benchmarks.service import dataset, loads
+from ringbench.client import Client
+from ringbench.console import print_table
+from ringbench_server.access.tokens import issue_token
+from ringbench_server.commits.tasks import sync_project
+from ringbench_server.db import engine, transaction
+from ringbench_server.local import roles
+from ringbench_server.local.broker import Redis
+from ringbench_server.local.own_project import ensure_own_project
+from ringbench_server.local.postgres import Postgres
+from ringbench_server.local.process import LOOPBACK, Process, free_port
+from ringbench_server.migrate import upgrade
+
+RUNNERS, QUEUED_COMMITS = 100, 100
+QUERY_TARGETS = {"series": 100, "comparison, neighbours": 300, "comparison, any two": 300}
+
+
+def peak_megabytes(process: Process) -> float:
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024 / 1e6
+
+
+def start(stack: ExitStack, process: Process) -> Process:
+    stack.callback(process.stop)
+    process.start()
+    return process
+
+
+def agent_memory(stack: ExitStack, data: Path, url: str) -> float:
+    """Of a real agent, through a job on one scheme's reference code."""
+    choice: dict[str, object] = {"schemes": ["lightsaber"], "impls": ["ref"], "depth": 1}
+    with transaction() as session:
+        project = ensure_own_project(session, data / "bundled.git", None, choice)
+        token = issue_token(session, "agent", "runner", project)[1]
+    agent = start(stack, roles.runner(data, url, token, "agent", ["--target=native"]))
+    client = Client(url)
+    while not [*client.items("/projects/kernels/jobs", state=["done", "failed"])]:
+        if agent.pid is None:
+            raise SystemExit(agent.log_tail())
+        sync_project(project.id)
+        time.sleep(1)
+    return peak_megabytes(agent)
+
+
+def main(commits: int = typer.Option(1000, min=20, help="10,000 results each.")) -> None:
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        data, port = Path(folder), free_port()
+        url, postgres, redis = f"http://{LOOPBACK}:{port}", Postgres(data), Redis(data)
+        start(stack, postgres)
+        start(stack, redis)
+        os.environ |= {
+            "RINGBENCH_DATABASE_URL": postgres.url(),
+            "RINGBENCH_BROKER_URL": redis.url,
+            "RINGBENCH_MIRRORS": str(data / "mirrors"),
+            # All the simulated runners share one address.
+            "RINGBENCH_REQUESTS_PER_SECOND": "100000",
+        }
+        upgrade(engine())
+        dataset.create_frame()
+        api = start(stack, roles.api(data, {}, port))
+        times = []
+        for stage in (range(commits // 10), range(commits // 10, commits)):
+            print(
+                f"Filling to {stage.stop * dataset.CASES * dataset.TESTBEDS:,} results", flush=True
+            )
+            dataset.add_commits(stage, measured=True)
+            times.append(loads.query_times(Client(url), stage.stop))
+
+        with transaction() as session:
+            token = issue_token(session, "simulated", "runner")[1]
+        dataset.add_commits(range(commits, commits + 10), measured=False)
+        rate = loads.ingestion_rate(Client(url, token))
+        dataset.add_commits(range(commits + 10, commits + 10 + QUEUED_COMMITS), measured=False)
+        leases = loads.lease_counts(lambda: Client(url, token), RUNNERS)
+        queued = QUEUED_COMMITS * dataset.TESTBEDS
+        not_once = queued - sum(count == 1 for count in leases.values())
+        api_memory, agent = peak_megabytes(api), agent_memory(stack, data, url)
+
+    tenth, full = times
+    rows = [
+        (f"{name}, p95 ms", tenth[name], value, "<", QUERY_TARGETS.get(name))
+        for name, value in full.items()
+    ]
+    report(
+        [
+            *rows,
+            ("results stored a second", None, rate, ">", 10_000),
+            (f"of {queued} jobs for {RUNNERS} runners, not leased once", None, not_once, "<", 1),
+            ("API, peak MB", None, api_memory, "<", 300),
+            ("agent, peak MB", None, agent, "<", 150),
+        ]
+    )
+
+
+def report(rows: list[tuple[str, float | None, float, str, int | None]]) -> None:
+    table, missed = [], False
+    for name, tenth, value, relation, target in rows:
+        met = target is None or (value < target if relation == "<" else value > target)
+        missed |= not met
+        goal = "" if target is None else f"{relation} {target:,}{'' if met else ' MISSED'}"
+        table.append((name, "" if tenth is None else f"{tenth:,.0f}", f"{value:,.0f}", goal))
+    print_table(["", "a tenth", "full size", "target"], table, right=(1, 2))
+    print(f"{os.cpu_count()} cores; load average {os.getloadavg()[1]:.1f} over five minutes")
+    raise typer.Exit(missed)
+
+
+typer.run(main)

@@ -1,0 +1,82 @@
+"""A real agent, in its sandbox, against a real API."""
+
+import json
+import re
+import shutil
+
+from ringbench.trees import bundled_path
+from ringbench_server.commits.tasks import sync_project
+from tests.support.service import configure, listed, wait_for
+from tests.support.tiny_tree import tiny_tree
+
+
+def finish_jobs(client, project):
+    wait_for(lambda: listed(client, "runners"))
+    sync_project(project.id)
+    wait_for(lambda: not listed(client, "jobs", state=["queued", "running"]), 600)
+
+
+def test_changed_code_is_measured_and_the_rest_carried(project, repository, admin, start_runner):
+    start_runner("lab", "--target=qemu-aarch64")
+    no_tree = repository.commit("no tree yet")
+    first = repository.commit("first", tiny_tree(same=100, changed=100))
+    finish_jobs(admin, project)
+    second = repository.commit("second", tiny_tree(same=100, changed=200))
+    finish_jobs(admin, project)
+
+    def keypairs(sha):
+        found = listed(admin, "results", commit=sha, operation="keypair", metric="instructions")
+        return {result["impl"]: (result["value"], result["carried"]) for result in found}
+
+    before, after = keypairs(first), keypairs(second)
+    assert after["same"] == (before["same"][0], True)
+    assert after["changed"][0] > before["changed"][0] + 100 and not after["changed"][1]
+    assert {check["status"] for check in listed(admin, "checks", check="constant-time")} == {"pass"}
+    (failed,) = listed(admin, "jobs", state="failed")
+    assert failed["commit"] == no_tree and "is no tree" in failed["error"]
+
+
+def test_a_wrong_constant_is_reported_and_gets_no_figure(project, repository, admin, start_runner):
+    kernels = repository.path / "kernels"
+    shutil.copytree(bundled_path(), kernels, ignore=shutil.ignore_patterns("build", "__pycache__"))
+    configure(admin, schemes=["lightsaber"], impls=["ref"], operations=["encaps"])
+    configure(admin, full_checks="never", constant_time=False)
+    start_runner()
+    good = repository.commit("good")
+    constants = kernels / "hash" / "keccak_constants.h"
+    planted, count = re.subn("8082", "8083", constants.read_text(), count=1)
+    assert count == 1
+    constants.write_text(planted)
+    bad = repository.commit("wrong round constant")
+    finish_jobs(admin, project)
+
+    assert {c["sha"]: c["status"] for c in listed(admin, "commits")} == {
+        good: "passed",
+        bad: "failed",
+    }
+    (kat,) = listed(admin, "checks", commit=bad, check="kat")
+    assert kat["status"] == "fail" and "expected SHA-256" in kat["log"]
+    assert {result["commit"] for result in listed(admin, "results")} == {good}
+
+
+def test_spooled_results_outlive_the_api_and_the_agent(
+    project, repository, admin, api_process, start_runner, tmp_path
+):
+    repository.commit("first", tiny_tree(only=100))
+    runner = start_runner()
+    wait_for(lambda: listed(admin, "runners"))
+    sync_project(project.id)
+    folder = tmp_path / "runners" / "lab"
+    wait_for((folder / "job" / "inputs" / "earlier.json").exists)
+    api_process.kill()
+    (spooled,) = wait_for(lambda: list((folder / "spool").glob("*.json")))
+    measured = json.loads(spooled.read_text())["body"]["report"]["results"]
+    runner.kill()
+
+    api_process.start()
+    runner.start()
+    wait_for(lambda: listed(admin, "jobs", state="done"))
+    assert sorted(r["value"] for r in listed(admin, "results")) == sorted(
+        r["value"] for r in measured
+    )
+    assert measured
