@@ -52,7 +52,6 @@ class Lab:
         return self.call("GET", path)["items"]
 
     def run_tasks(self):
-        sync_project(self.project.id)
         sweep_analyses()
         for task, ids in (
             (prepare_gate, select(Gate.id).filter_by(state="preparing").order_by(Gate.id)),
@@ -68,6 +67,7 @@ class Lab:
             task(self.project.id)
 
     def work(self):
+        sync_project(self.project.id)
         self.run_tasks()
         while lease := self.runner.lease():
             if lease["kind"] == "measure":

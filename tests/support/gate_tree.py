@@ -13,13 +13,15 @@ _SEED = (
 
 def source(turns=1000, mask=1, leak=False, frame=16):
     """`turns` is the work of `stir`, in encaps alone. `mask` changes the answers."""
-    branch = "if (sk[0] & 1) idle(3);" if leak else ""
+    branch = "randombytes(sk, 1); if (sk[0] & 1) idle(3);" if leak else ""
     return f"""
 #define IDLE(n) for (unsigned i = 0, x = 3; i < n; i++) {{ x *= x; asm volatile("" : "+r"(x)); }}
+int randombytes(unsigned char *out, unsigned long length);
 __attribute__((noinline)) void idle(unsigned n) {{ IDLE(n) }}
 __attribute__((noinline)) void stir(void) {{ IDLE({turns}) }}
 __attribute__((noinline)) void settle(void) {{ IDLE(1001) }}
 int crypto_kem_keypair(unsigned char *pk, unsigned char *sk) {{
+    {branch}
     volatile unsigned char frame[{frame}];
     for (int i = 0; i < {frame}; i++) frame[i] = 7;
     pk[0] = sk[0] = frame[0];
@@ -33,7 +35,6 @@ int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk
     return 0;
 }}
 int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk) {{
-    {branch}
     ss[0] = ct[0] ^ {mask};
     return 0;
 }}

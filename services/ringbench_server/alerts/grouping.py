@@ -71,6 +71,8 @@ def _close_if_settled(session: Session, alert: Alert) -> None:
         note = "a force-push dropped the commit" if dropped else "a later commit undid it"
         return set_state(alert, "fixed", note=note)
     given = acceptances_for(session, alert.project_id, alert.commit.sha)
+    if not given:
+        return
     names = [blank_case(step.series).name for step in standing if step.state == "located"]
     covered = [name for name in names if any(fnmatchcase(name, each.cases) for each in given)]
     if len(covered) == len(standing):

@@ -67,7 +67,7 @@ class WebhookOut(Output):
 
 class TestbedVerdict(Output):
     testbed: str
-    verdict: Verdict | Literal["pending", "accepted"]
+    verdict: Verdict | Literal["pending", "accepted", "baseline"]
 
 
 class CommitVerdicts(Output):

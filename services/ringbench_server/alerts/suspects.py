@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session, selectinload
+from sqlalchemy.orm import Session
 
 from ringbench.gate.model import CaseComparison
 from ringbench.gate.policy import Policy
@@ -58,7 +58,7 @@ class SuspectFinder:
         self._policy = cache(self._read_policy)
         self._steps: dict[int, list[Step]] = defaultdict(list)
         known = select(Step).join(Series).where(Series.testbed_id == testbed.id)
-        known = known.where(Step.state != "dropped").options(selectinload(Step.probes))
+        known = known.where(Step.state != "dropped")
         for step in session.scalars(known):
             self._steps[step.series_id].append(step)
 

@@ -17,7 +17,7 @@ from ringbench_server.results.models import CheckRecord, Series
 
 _GRAVEST_FIRST = (
     *("failed", "regressed", "pending", "inconclusive"),
-    *("accepted", "improved", "unchanged"),
+    *("accepted", "improved", "baseline", "unchanged"),
 )
 _Finding = tuple[int, int, str]
 """A commit, a testbed and a verdict."""
@@ -26,11 +26,11 @@ _Finding = tuple[int, int, str]
 def commit_verdicts(session: Session, commits: Sequence[Commit]) -> list[CommitVerdicts]:
     ids = [commit.id for commit in commits]
     found: dict[int, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for source in (_from_jobs, _from_figures, _from_steps):
+    for source in (_from_jobs, _baselines, _from_figures, _from_steps):
         for commit_id, testbed_id, verdict in source(session, ids):
             found[commit_id][testbed_id].add(verdict)
     alerts = select(Alert.commit_id, Alert.id).where(Alert.commit_id.in_(ids))
-    alert_ids = dict(session.execute(alerts).tuples().all())
+    alert_ids = dict(session.execute(alerts).all())
     testbeds = select(Testbed).where(Testbed.id.in_({t for each in found.values() for t in each}))
     names = {testbed.id: testbed.name for testbed in session.scalars(testbeds)}
     return [
@@ -63,6 +63,16 @@ def _from_jobs(session: Session, ids: list[int]) -> Iterator[_Finding]:
             yield commit_id, testbed_id, "pending"
         else:
             yield commit_id, testbed_id, "unchanged" if job.state == "done" else "inconclusive"
+
+
+def _baselines(session: Session, ids: list[int]) -> Iterator[_Finding]:
+    """A testbed's oldest measured commit has been compared with nothing."""
+    testbeds = select(Job.testbed_id).where(Job.commit_id.in_(ids))
+    measured = select(Job.commit_id, Job.testbed_id).filter_by(kind="measure", state="done")
+    measured = measured.join(Job.commit).where(Job.testbed_id.in_(testbeds))
+    oldest = measured.distinct(Job.testbed_id).order_by(Job.testbed_id, Commit.position)
+    for commit_id, testbed_id in session.execute(oldest):
+        yield commit_id, testbed_id, "baseline"
 
 
 def _from_figures(session: Session, ids: list[int]) -> Iterator[_Finding]:

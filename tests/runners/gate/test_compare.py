@@ -124,9 +124,9 @@ def test_a_check_fails_the_gate_only_when_it_is_new(tree):
 
 def test_a_new_leak_fails_and_excusing_it_needs_acceptance(tree):
     tree.commit("Leak", {"kem.c": source(leak=True)})
-    _, report = compare(tree, "--constant-time", "--op=keypair", target=None)
+    _, report = compare(tree, "--constant-time", "--op=decaps", target=None)
     assert [(c["check"], c["verdict"]) for c in report["checks"]] == [("constant-time", "failed")]
-    excuse = settings(more='[constant-time]\nallow = ["crypto_kem_dec"]')
+    excuse = settings(more='[constant-time]\nallow = ["crypto_kem_keypair"]')
     tree.commit("Excuse", {"ringbench.toml": excuse})
     status, report = compare(tree)
     assert (status, [change["kind"] for change in report["contracts"]]) == (1, ["allowance"])

@@ -61,7 +61,7 @@ def test_a_machine_that_slows_down_raises_no_alert(lab):
     for lab.stored_factor, cost in [(1, 1000), (1, 1000), (1.6, 1001), (1.6, 1001), (1.6, 1001)]:
         lab.push(cost)
     assert (alerts(lab), lab.comparisons) == ([], 1)
-    assert verdicts(lab) == [["unchanged"]] * 5
+    assert verdicts(lab) == [["unchanged"]] * 4 + [["baseline"]]
 
 
 def test_a_slowdown_that_stored_times_hide_is_still_found(lab):
@@ -87,7 +87,7 @@ def test_a_fix_is_noticed_and_half_a_fix_is_not(either):
     assert alerts(either) == [(slow, "open")]
     either.push(1001)
     assert alerts(either) == [(slow, "fixed")]
-    assert verdicts(either) == [["improved"], ["improved"], ["regressed"], ["unchanged"]]
+    assert verdicts(either) == [["improved"], ["improved"], ["regressed"], ["baseline"]]
 
 
 def test_a_force_push_moves_the_alert_to_the_rewritten_commit(lab):
