@@ -1,33 +1,23 @@
 """Keccak-f[1600] on bit-interleaved lanes, with almost no instruction spent on rotation.
 
-A lane is its even and its odd bits in two words, so that turning it turns each word. Thumb-2
-rotates the second operand of a logical instruction for free, so a word only remembers by how much
-it is still to be turned. Column parities are summed as each round stores its words.
+A lane is its even and its odd bits in two words, so that turning it turns each word. Column
+parities are summed as each round stores its words.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import NamedTuple
 
 from generator.m4.asm.block import WORD, Block, Place, Value
 from generator.m4.asm.routine import Routine, assembly
+from generator.m4.bits import BITS, Word, exchange, logic, with_pending
 from generator.model import Impl
 from generator.neon.keccak import ROUNDS, rho_offsets, round_constants
 
-BITS = 32
 LANES = 25
 STATE_BYTES = 2 * WORD * LANES
 RHO = rho_offsets()
 COLUMN_HALVES = list(product(range(5), range(2)))
-SWAPS = ((8, 0x00FF00FF), (4, 0x0F0F0F0F), (2, 0x33333333), (1, 0x55555555))
-
-
-class Word(NamedTuple):
-    """A value turned left by `pending` bits."""
-
-    value: Value
-    pending: int = 0
-
+FIELD_WIDTHS = (16, 8, 4, 2, 1)
 
 Column = tuple[int, int]  # x, and 0 for the even bits or 1 for the odd
 Turns = dict[tuple[int, int, int], int]  # what is pending for each x, y and half of a stored state
@@ -35,16 +25,6 @@ Turns = dict[tuple[int, int, int], int]  # what is pending for each x, y and hal
 
 def _offset(x: int, y: int, half: int) -> int:
     return WORD * (2 * (x + 5 * y) + half)
-
-
-def _logic(block: Block, name: str, a: Word, b: Word) -> Word:
-    turn = (a.pending - b.pending) % BITS
-    return Word(block.op(name, a.value, b.value, then=f"ror #{turn}" if turn else ""), a.pending)
-
-
-def _with_pending(block: Block, word: Word, pending: int) -> Value:
-    turn = (pending - word.pending) % BITS
-    return block.op("ror", word.value, then=f"#{turn}") if turn else word.value
 
 
 def _source(half: int, bits: int) -> tuple[int, int]:
@@ -58,10 +38,8 @@ def _theta(block: Block, parities: dict[Column, Word]) -> dict[Column, Word]:
     for x, half in COLUMN_HALVES:
         other, turn = _source(half, 1)
         right = parities[(x + 1) % 5, other]
-        word = _logic(
-            block, "eor", parities[(x - 1) % 5, half], Word(right.value, right.pending + turn)
-        )
-        effects[x, half] = word if x else Word(_with_pending(block, word, 0))
+        word = logic(block, "eor", parities[(x - 1) % 5, half], right.turned(turn))
+        effects[x, half] = word if x else Word(with_pending(block, word, 0))
     return effects
 
 
@@ -81,17 +59,16 @@ def _round(
         loaded = [Word(block.load(source + _offset(*at[:3])), turns[at[:3]]) for at in origins]
         row = []
         for word, (column, _, other, turn) in zip(loaded, origins, strict=True):
-            mixed = _logic(block, "eor", effects[column, other], word)
-            row.append(Word(mixed.value, (mixed.pending + turn) % BITS))
+            row.append(logic(block, "eor", effects[column, other], word).turned(turn))
         for x in range(5):
-            word = _logic(
-                block, "eor", row[x], _logic(block, "bic", row[(x + 2) % 5], row[(x + 1) % 5])
+            word = logic(
+                block, "eor", row[x], logic(block, "bic", row[(x + 2) % 5], row[(x + 1) % 5])
             )
             if x == y == 0:
-                word = _logic(block, "eor", word, Word(block.constant(iota[half])))
+                word = logic(block, "eor", word, Word(block.constant(iota[half])))
             block.store(target + _offset(x, y, half), word.value)
             new_turns[x, y, half] = word.pending
-            parities[x, half] = _logic(block, "eor", parities[x, half], word) if y else word
+            parities[x, half] = logic(block, "eor", parities[x, half], word) if y else word
     return new_turns, _theta(block, parities)
 
 
@@ -104,23 +81,11 @@ def _steady_turns() -> tuple[Turns, dict[Column, int]]:
     return turns, {column: word.pending for column, word in effects.items()}
 
 
-def _swap_bits(block: Block, low: Value, high: Value, shift: int, mask: int) -> tuple[Value, Value]:
-    moved = block.op("and", block.op("eor", high, low, then=f"lsr #{shift}"), then=f"#{mask}")
-    return block.op("eor", low, moved, then=f"lsl #{shift}"), block.op("eor", high, moved)
-
-
-def _interleave(block: Block, low: Value, high: Value) -> tuple[Value, Value]:
-    """Each step trades the choice of word for one bit of the position in it."""
-    words = block.pack(low, high), block.pack_tops(low, high)
-    for swap in SWAPS:
-        words = _swap_bits(block, *words, *swap)
+def _interleave(block: Block, words: Sequence[Value], widths: Iterable[int]) -> Sequence[Value]:
+    """Each exchange trades the choice of word for one bit of the position in it, and undoes itself."""
+    for width in widths:
+        words = exchange(block, words[0], words[1], width)
     return words
-
-
-def _deinterleave(block: Block, even: Value, odd: Value) -> tuple[Value, Value]:
-    for swap in reversed(SWAPS):
-        even, odd = _swap_bits(block, even, odd, *swap)
-    return block.pack(even, odd), block.pack_tops(even, odd)
 
 
 def _iota(first: int) -> list[list[int]]:
@@ -141,17 +106,17 @@ def generate(impl: Impl) -> dict[str, str]:
     def carry(block: Block, effects: dict[Column, Word]) -> None:
         for (x, half), word in effects.items():
             block.store(
-                carried + _offset(x, 0, half), _with_pending(block, word, effect_turns[x, half])
+                carried + _offset(x, 0, half), with_pending(block, word, effect_turns[x, half])
             )
 
     def enter(block: Block) -> None:
         parities = dict[Column, Word]()
         for x, y in product(range(5), repeat=2):
             lane = [block.load(state + _offset(x, y, half)) for half in range(2)]
-            for half, word in enumerate(map(Word, _interleave(block, *lane))):
-                parities[x, half] = _logic(block, "eor", parities[x, half], word) if y else word
+            for half, word in enumerate(map(Word, _interleave(block, lane, FIELD_WIDTHS))):
+                parities[x, half] = logic(block, "eor", parities[x, half], word) if y else word
                 block.store(
-                    here + _offset(x, y, half), _with_pending(block, word, turns[x, y, half])
+                    here + _offset(x, y, half), with_pending(block, word, turns[x, y, half])
                 )
         carry(block, _theta(block, parities))
 
@@ -169,7 +134,9 @@ def generate(impl: Impl) -> dict[str, str]:
             words = [
                 Word(block.load(here + _offset(x, y, half)), turns[x, y, half]) for half in range(2)
             ]
-            lane = _deinterleave(block, *(_with_pending(block, word, 0) for word in words))
+            lane = _interleave(
+                block, [with_pending(block, word, 0) for word in words], FIELD_WIDTHS[::-1]
+            )
             for half, value in enumerate(lane):
                 block.store(state + _offset(x, y, half), value)
 

@@ -35,7 +35,7 @@ def convolve(
     words: int,
     totals: Sequence[tuple[Value, Value]] = (),
 ) -> list[tuple[Value, Value]]:
-    """The 32-bit outputs 2i and 2i + 1 for i in `pairs`, plus `totals`. W is zero outside `window_range`."""
+    """Outputs 2i and 2i + 1 for i in `pairs`, plus `totals`. W is zero outside its range."""
     window, vector = cache(window), cache(vector)
     even, odd = ({i: x[half] for i, x in zip(pairs, totals, strict=False)} for half in range(2))
     for j in range(words + 1):

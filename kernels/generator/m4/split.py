@@ -89,9 +89,7 @@ def estimate(plan: Plan, n: int) -> int:
     total = 2 * words * words + groups * (4 * words + 8) + (4 if plan.toeplitz else 8) * words
     for level in reversed(plan.levels):
         programs = (level.first, level.second, level.result)
-        column = sum(
-            p.additions + 3 * p.scalings + 1.5 * (p.inputs + len(p.outputs)) for p in programs
-        )
+        column = sum(p.additions + 2 * p.scalings + p.inputs + len(p.outputs) for p in programs)
         total = level.formula.products * (total + CALL_CYCLES) + round(column * level.stride / 2)
     return total
 

@@ -65,7 +65,7 @@ class Routine:
         self._spare_words += [f"[sp, #{self.reserve(WORD).offset}]" for _ in range(words)]
 
     def loop(self, turns: int, body: Callable[[Block], Result], rows: int = 1) -> Result:
-        """Returns what `body` does. No turn may read what another writes."""
+        """Returns what `body` does. A turn sees what another wrote only through the same base."""
         block = Block()
         result = body(block)
         unroll(block, body, turns)
