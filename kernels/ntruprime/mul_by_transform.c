@@ -27,24 +27,4 @@ static void multiply(int16_t *c, const int16_t *a, const int16_t *other_spectrum
     fold_product(c, spectrum);
 }
 
-void ring_mul(int16_t *c, const int16_t *a, const int16_t *b) {
-    RB_ALIGNED int16_t spectrum[TRANSFORM_LENGTH];
-    transform(spectrum, b);
-    multiply(c, a, spectrum);
-}
-
-void ring_mul_small(int16_t *c, const int16_t *a, const int8_t *s) {
-    RB_ALIGNED int16_t spectrum[TRANSFORM_LENGTH];
-    transform_small(spectrum, s);
-    multiply(c, a, spectrum);
-}
-
-#if PRIME_LPR
-void ring_mul_small_pair(int16_t *c, const int16_t *a, int16_t *d, const int16_t *b,
-                         const int8_t *s) {
-    RB_ALIGNED int16_t spectrum[TRANSFORM_LENGTH];
-    transform_small(spectrum, s);
-    multiply(c, a, spectrum);
-    multiply(d, b, spectrum);
-}
-#endif
+#include "ntruprime/transform_products.h"
