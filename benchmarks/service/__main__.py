@@ -10,17 +10,15 @@ from pathlib import Path
 import typer
 
 from benchmarks.service import dataset, loads
+from benchmarks.stack import start, start_service
 from ringbench.client import Client
 from ringbench.console import print_table
 from ringbench_server.access.tokens import issue_token
 from ringbench_server.commits.tasks import sync_project
-from ringbench_server.db import engine, transaction
+from ringbench_server.db import transaction
 from ringbench_server.local import roles
-from ringbench_server.local.broker import Redis
 from ringbench_server.local.own_project import ensure_own_project
-from ringbench_server.local.postgres import Postgres
-from ringbench_server.local.process import LOOPBACK, Process, free_port
-from ringbench_server.migrate import upgrade
+from ringbench_server.local.process import Process
 
 RUNNERS, QUEUED_COMMITS = 100, 100
 QUERY_TARGETS = {"series": 100, "comparison, neighbours": 300, "comparison, any two": 300}
@@ -29,12 +27,6 @@ QUERY_TARGETS = {"series": 100, "comparison, neighbours": 300, "comparison, any 
 def peak_megabytes(process: Process) -> float:
     status = Path(f"/proc/{process.pid}/status").read_text()
     return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024 / 1e6
-
-
-def start(stack: ExitStack, process: Process) -> Process:
-    stack.callback(process.stop)
-    process.start()
-    return process
 
 
 def agent_memory(stack: ExitStack, data: Path, url: str) -> float:
@@ -55,20 +47,9 @@ def agent_memory(stack: ExitStack, data: Path, url: str) -> float:
 
 def main(commits: int = typer.Option(1000, min=20, help="10,000 results each.")) -> None:
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        data, port = Path(folder), free_port()
-        url, postgres, redis = f"http://{LOOPBACK}:{port}", Postgres(data), Redis(data)
-        start(stack, postgres)
-        start(stack, redis)
-        os.environ |= {
-            "RINGBENCH_DATABASE_URL": postgres.url(),
-            "RINGBENCH_BROKER_URL": redis.url,
-            "RINGBENCH_MIRRORS": str(data / "mirrors"),
-            # All the simulated runners share one address.
-            "RINGBENCH_REQUESTS_PER_SECOND": "100000",
-        }
-        upgrade(engine())
+        data = Path(folder)
+        url, api = start_service(stack, data)
         dataset.create_frame()
-        api = start(stack, roles.api(data, {}, port))
         times = []
         for stage in (range(commits // 10), range(commits // 10, commits)):
             print(

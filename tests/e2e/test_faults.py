@@ -22,6 +22,8 @@ OPERATIONS = ("keypair", "encaps", "decaps")
 @pytest.fixture
 def short_leases(stores, monkeypatch):
     monkeypatch.setitem(stores.env, "RINGBENCH_LEASE_SECONDS", "4")
+    # On a slow machine the runner dies more often than it delivers, which rightly fails a job.
+    monkeypatch.setitem(stores.env, "RINGBENCH_MAX_ATTEMPTS", "50")
 
 
 def count_jobs(*conditions):
@@ -54,12 +56,14 @@ def test_every_job_ends_with_one_set_of_results(
                 commits.append(repository.commit("next", tiny_tree(**work)))
             time.sleep(pauses.uniform(0.2, 2))
             assert count_jobs(Job.state == "failed") == 0
-            if count_jobs(Job.state == "running"):
+            # Waiting for a job that has just delivered or begun spreads the kills over many jobs.
+            if count_jobs(Job.state == "running", Job.attempts <= 2):
                 break
         crash(victim)
         # Some outages outlast a lease.
         time.sleep(pauses.choice([0, 0, 1, 5]))
         victim.start()
+        print("killed", victim.name, flush=True)
 
     wait_for(lambda: count_jobs(Job.state == "done", ~Job.unsettled) == len(commits), 600)
     assert sorted(job["commit"] for job in listed(admin, "jobs")) == sorted(commits)

@@ -92,7 +92,9 @@ def test_from_a_wheel(home, tmp_path):
 def test_from_a_git_url_without_node(home, git_url, tmp_path):
     tools = tmp_path / "bin"
     tools.mkdir()
-    (tools / "git").symlink_to(shutil.which("git"))
+    for tool in Path("/usr/bin").iterdir():
+        if not tool.name.startswith(("node", "npm")):
+            (tools / tool.name).symlink_to(tool)
     home.install(f"ringbench @ {git_url}", env=os.environ | {"PATH": str(tools)})
     home.check_base_install()
 
