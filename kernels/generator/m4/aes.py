@@ -16,17 +16,21 @@ BLOCK_BYTES = 16
 
 
 def _substitute(circuit: Circuit, source: Place, target: Place, block: Block) -> None:
-    values = {wire: block.load(source + WORD * bit) for bit, wire in enumerate(circuit.inputs)}
-    for wire, (operation, inputs) in circuit.gates.items():
-        operands = [values[each] for each in inputs]
-        if operation == "select":
-            mask, if_set, if_clear = operands
-            halves = block.op("and", if_set, mask), block.op("bic", if_clear, mask)
-            values[wire] = block.op("orr", *halves)
-        else:
-            values[wire] = block.op("mvn" if operation == "not" else operation, *operands)
-        if wire in circuit.outputs:
-            block.store(target + WORD * circuit.outputs.index(wire), values[wire])
+    """A gate runs when an output first needs it, which keeps few values alive."""
+
+    @cache
+    def value(wire: int) -> Value:
+        if wire in circuit.inputs:
+            return block.load(source + WORD * circuit.inputs.index(wire))
+        operation, inputs = circuit.gates[wire]
+        operands = [value(each) for each in inputs]
+        if operation != "select":
+            return block.op("mvn" if operation == "not" else operation, *operands)
+        mask, if_set, if_clear = operands
+        return block.op("orr", block.op("and", if_set, mask), block.op("bic", if_clear, mask))
+
+    for bit, wire in enumerate(circuit.outputs):
+        block.store(target + WORD * bit, value(wire))
 
 
 def _shifted(block: Block, state: Place, row: int, bit: int) -> Word:

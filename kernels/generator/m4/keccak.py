@@ -82,7 +82,7 @@ def _steady_turns() -> tuple[Turns, dict[Column, int]]:
 
 
 def _interleave(block: Block, words: Sequence[Value], widths: Iterable[int]) -> Sequence[Value]:
-    """Each exchange trades the choice of word for one bit of the position in it, and undoes itself."""
+    """Each exchange trades the choice of word for a bit of the position, and undoes itself."""
     for width in widths:
         words = exchange(block, words[0], words[1], width)
     return words

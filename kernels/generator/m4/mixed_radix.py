@@ -12,7 +12,7 @@ from math import isqrt, prod
 from generator.m4 import rader
 from generator.m4.asm.block import WORD, Block, Place, Value
 from generator.m4.asm.routine import Routine, assembly
-from generator.m4.edges import HALF, ring_products
+from generator.m4.edges import HALF, ring_products, widen
 from generator.m4.modular import HALF_MAX, WORD_MAX, Bounded, Factors, Modular
 from generator.m4.schoolbook import convolve, passes
 from generator.m4.trinomial import fold
@@ -188,6 +188,18 @@ def _multiply_blocks(
     return routine.loop(1, body, len(roots))
 
 
+def _products(routine: Routine, size: int, small_count: int | None) -> Routine:
+    """routine(c, a, ..., b) transforms b once, widening it first if it has `small_count` bytes."""
+    *pairs, shared = routine.arguments
+    spectrum = routine.reserve(HALF * size)
+    if small_count:
+        widen(routine, pairs[0], shared, small_count)
+    routine.call("mixed_forward", spectrum, pairs[0] if small_count else shared)
+    for c, a in zip(pairs[::2], pairs[1::2], strict=True):
+        routine.call("mixed_by_spectrum", c, a, spectrum)
+    return routine
+
+
 def generate(impl: Impl, radices: list[int], block: int) -> dict[str, str]:
     field, size = Field(impl.scheme.q), prod(radices) * block
     if size < 2 * impl.scheme.n + 2 or block % 2:
@@ -202,13 +214,12 @@ def generate(impl: Impl, radices: list[int], block: int) -> dict[str, str]:
         limit = isqrt(WORD_MAX // block) if stage is later[-1] else HALF_MAX
         bound = stage.forward(forward, spectrum, bound, limit)
 
-    routine = Routine(PRODUCT, 3)
+    routine = Routine("mixed_by_spectrum", 3)
     routine.reserve_spills(SPILL_WORDS)
-    c, a, b = routine.arguments
+    c, a, right = routine.arguments
     # Each block of the product overwrites the block before its own factor.
-    product, left, right = (routine.reserve(HALF * count) for count in (block, size, size))
+    product, left = (routine.reserve(HALF * count) for count in (block, size))
     routine.call(forward.name, left, a)
-    routine.call(forward.name, right, b)
     bound = _multiply_blocks(routine, (product, left, right), block, roots, bound, field.q)
     for stage in reversed(later):
         # Rader's trick adds pairs of inputs in 16 bits.
@@ -216,6 +227,11 @@ def generate(impl: Impl, radices: list[int], block: int) -> dict[str, str]:
         bound = stage.inverse(routine, product, bound, limit, 1)
     bound = first.leave(routine, product, bound, field.inverse(prod(radices)))
     fold(routine, c, product, bound, impl)
-    return {
-        "mixed_mul.S": assembly([forward.text(), routine.text(), *ring_products(impl, PRODUCT)])
-    }
+
+    routines = [forward, routine, _products(Routine(PRODUCT, 3), size, None)]
+    if impl.scheme.constants["PRIME_LPR"]:
+        routines.append(
+            _products(Routine("ring_mul_small_pair", 5, public=True), size, impl.padded)
+        )
+    functions = [*(each.text() for each in routines), *ring_products(impl, PRODUCT)]
+    return {"mixed_mul.S": assembly(functions)}

@@ -29,6 +29,11 @@ def barrett_bound(q: int, bound: int) -> int:
     return q * ((1 << 32) + checked(bound)) >> 33
 
 
+def reciprocal(factor: int, q: int) -> int:
+    """The centred factor times 2^32 / q, rounded."""
+    return ((centre(factor, q) << 33) // q + 1) // 2
+
+
 class Modular:
     """Barrett's method: two instructions reduce a word, and three multiply it by a constant."""
 
@@ -37,7 +42,7 @@ class Modular:
         self.q = q
 
     def _quotient(self, x: Value, factors: Factors) -> Value:
-        scaled = [((centre(w, self.q) << 33) // self.q + 1) // 2 for w in factors]
+        scaled = [reciprocal(w, self.q) for w in factors]
         return self.block.op("smmulr", x, self.block.constant(scaled))
 
     def _factor(self, factors: Factors) -> Value:

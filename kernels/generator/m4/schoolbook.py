@@ -6,14 +6,13 @@ eight sums, a window of three words of t and two of v fill thirteen registers, a
 instructions needs one new word of each.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 
-from generator.m4.asm.allocate import CORE_REGISTERS, allocate
-from generator.m4.asm.block import WORD, Block, Place, Value
+from generator.m4.asm.block import WORD, Block, Value
 from generator.m4.asm.loop import fpu_range
 from generator.m4.asm.routine import function_text
-from generator.m4.asm.schedule import gather_loads
+from generator.m4.asm.sweep import POINTER, short_word, with_one_pointer
 
 PAIRS_AT_ONCE = 4
 RESULT_SLOT, RETURN_SLOT = 30, 31
@@ -53,23 +52,12 @@ def convolve(
     return [(even[i], odd.get(i) or block.op("mov", then="#0")) for i in pairs]
 
 
-def vector_word(block: Block, first_slot: int, number: int) -> Value:
-    return block.op("vmov", then=f"s{first_slot + number}")
-
-
-def with_one_pointer(block: Block, pointer: Place, homes: Mapping[Value, str]) -> list[str]:
-    """Compiles a block that needs all thirteen other registers, `lr` among them."""
-    registers = [register for register in CORE_REGISTERS if register != pointer.base]
-    ops = gather_loads(block.ops, len(registers), ())
-    return allocate(ops, registers, lambda at: f"[{at.base}, #{at.offset}]", (), {}, homes)
-
-
 def leaf(name: str, size: int, toeplitz: bool, wide: bool = False) -> str:
     """name(c, t, v): a Toeplitz matrix of 2 * size diagonals times a vector, or a product of two
     polynomials. Results wrap at 16 bits, or at 32 if `wide`."""
     words = size // 2
     window_range = range(-words if toeplitz else 0, words)
-    matrix = Place("r1", -WORD * window_range.start)
+    matrix = POINTER + WORD * -window_range.start
     block = Block()
     for pairs in passes(words if toeplitz else size, PAIRS_AT_ONCE):
         sums = convolve(
@@ -77,7 +65,7 @@ def leaf(name: str, size: int, toeplitz: bool, wide: bool = False) -> str:
             pairs,
             lambda k: block.load(matrix + WORD * k),
             window_range,
-            partial(vector_word, block, 0),
+            partial(short_word, block, 0),
             words,
         )
         result = block.op("vmov", then=f"s{RESULT_SLOT}")
@@ -88,7 +76,7 @@ def leaf(name: str, size: int, toeplitz: bool, wide: bool = False) -> str:
         f"vldm r2, {fpu_range(0, words)}",
         f"vmov s{RETURN_SLOT}, lr",
         f"vmov s{RESULT_SLOT}, r0",
-        *with_one_pointer(block, matrix, {}),
+        *with_one_pointer(block, {}),
         f"vmov lr, s{RETURN_SLOT}",
         "bx lr",
     ]

@@ -19,10 +19,10 @@ struct matrix {
     _Alignas(4) int16_t entries[2][2][JUMP];
 };
 
-/* Coefficients 0 to count - 1, and up to JUMP_OUTPUTS - 1 more, of row[0] * a + row[1] * b, where b
- * lies JUMP_ROOM after a. Reads the JUMP coefficients before them too. All sizes are within q. */
+/* The coefficients up to `end`, and up to JUMP_OUTPUTS - 1 more, of row[0] * a + row[1] * b, where
+ * b lies JUMP_ROOM after a. Reads the JUMP coefficients before them too. All sizes are within q. */
 #define jump_row RB_NAME(jump_row)
-void jump_row(int16_t *out, const int16_t *a, const int16_t *row, int count);
+void jump_row(int16_t *out, const int16_t *a, const int16_t *row, const int16_t *end);
 
 static inline int16_t *member(struct pair *pair, int row) {
     return pair->padded[row] + JUMP_MARGIN;
@@ -68,8 +68,9 @@ static void apply(struct pair *to, struct pair *from, const struct matrix *matri
                   int length) {
     const int early = shift ? JUMP_OUTPUTS : 0;
     const int16_t *start = member(from, 0) + shift;
-    jump_row(member(to, 0) + 1 - early, start - early, matrix->entries[0][0], length + early);
-    jump_row(member(to, 1), start, matrix->entries[1][0], length);
+    int16_t *upper = member(to, 0) + 1, *lower = member(to, 1);
+    jump_row(upper - early, start - early, matrix->entries[0][0], upper + length);
+    jump_row(lower, start, matrix->entries[1][0], lower + length);
 }
 
 void ring_invert_triple(int16_t *out, const int16_t *a) {

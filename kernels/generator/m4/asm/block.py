@@ -85,6 +85,11 @@ class Block:
     def store(self, place: Place, value: Value, name: str = "str") -> None:
         self.ops.append(Op(f"{name} {{0}}, ", (), (value,), self._at(place)))
 
+    def load_through(self, pointer: Value, offset: int) -> Value:
+        result = Value()
+        self.ops.append(Op(f"ldr {{0}}, [{{1}}, #{offset}]", (result,), (pointer,)))
+        return result
+
     def store_through(self, pointer: Value, offset: int, value: Value) -> None:
         self.ops.append(Op(f"str {{0}}, [{{1}}, #{offset}]", (), (value, pointer)))
 

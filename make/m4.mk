@@ -1,0 +1,4 @@
+.PHONY: bench-m4
+
+bench-m4: setup
+	$(BIN)/python -m benchmarks.m4_published

@@ -1,0 +1,116 @@
+"""Each Cortex-M4 part on lengths and operands that known answers do not reach."""
+
+import ctypes
+import hashlib
+import random
+from functools import cache
+
+import numpy as np
+import pytest
+
+from generator import manifest
+from tests.support.m4 import M4Program
+from tests.support.ntruprime import aligned, kernel
+
+SNTRUP = ["sntrup653", "sntrup761"]
+NTRU = ["ntruhps2048509", "ntruhrss701"]
+
+
+@pytest.fixture(scope="module")
+def m4(tmp_path_factory):
+    return cache(lambda scheme: M4Program.of(tmp_path_factory.mktemp("m4"), f"{scheme}/m4-toom4"))
+
+
+def expected(scheme, name, length, dtype, *arguments):
+    """The portable code's result and output."""
+    out = aligned(length, dtype)
+    return kernel(f"{scheme}/ref").call(name, out, *arguments), out.tolist()
+
+
+def polynomials(scheme, low, high, dtype):
+    """Extreme, sparse and random ones, none of them zero."""
+    impl = manifest.find(scheme, "m4-toom4")
+    length = impl.scheme.n - (impl.scheme.family == "ntru")
+    source, places = np.random.default_rng(length), np.arange(length)
+    rows = [[low or 1] * length, [high] * length, np.where(places % 2, low, high)]
+    rows += [(places == place) * high for place in (0, 27, 28, length - 1)]
+    rows += [
+        source.integers(low, high + 1, length) * (places < cut) for cut in (40, length, length)
+    ]
+    return [aligned(impl.padded, dtype, row) for row in rows]
+
+
+@pytest.mark.parametrize("length", [0, 1, 71, 72, 111, 112, 128, 135, 136, 168, 500])
+def test_hashes_agree_with_hashlib(m4, length):
+    message = random.Random(length).randbytes(length)
+
+    def digest(scheme, name, size, *extra):
+        return bytes(m4(scheme).output(name, size, np.uint8, *extra, message, length))
+
+    assert digest("sntrup653", "sha512", 64) == hashlib.sha512(message).digest()
+    assert digest("ntruhrss701", "sha3_512", 64) == hashlib.sha3_512(message).digest()
+    assert digest("ntruhrss701", "shake128", 400, 400) == hashlib.shake_128(message).digest(400)
+
+
+@pytest.mark.parametrize("length", [1, 16, 127, 128, 129, 5108])
+def test_aes_agrees_with_the_portable_code(m4, length):
+    key = random.Random(length).randbytes(32)
+    stream = m4("ntrulpr653").output("aes256_stream", length, np.uint8, length, key)
+    portable, wanted = kernel("ntrulpr653/ref"), ctypes.create_string_buffer(length)
+    portable.library[portable.prefix + "aes256_stream"](wanted, ctypes.c_size_t(length), key)
+    assert bytes(stream) == wanted.raw
+
+
+@pytest.mark.parametrize("count", [0, 1, 2, 31, 32, 33, 65, 160, 257, 508, 700, 1024, 1025, 1280])
+def test_sort_at_any_count(m4, count):
+    source = np.random.default_rng(count)
+    words = source.integers(-(2**31), 2**31, count + -count % 32, dtype=np.int32)
+    words[::5] = source.choice([-(2**31), -1, 0, 2**31 - 1], len(words[::5]))
+    ascending = sorted(words[:count].tolist())
+    m4("sntrup653").call("sort_int32", words, count)
+    assert words[:count].tolist() == ascending
+
+
+def assert_agree(program, scheme, name, dtype, *operands):
+    length = len(operands[0])
+    found = program.output(name, length, dtype, *map(bytes, operands))
+    assert found.tolist() == expected(scheme, name, length, dtype, *operands)[1]
+
+
+@pytest.mark.parametrize("scheme", SNTRUP)
+def test_inversion_modulo_q(m4, scheme):
+    half = manifest.schemes()[scheme].q // 2
+    for a in polynomials(scheme, -half, half, np.int16):
+        assert_agree(m4(scheme), scheme, "ring_invert_triple", np.int16, a)
+
+
+@pytest.mark.parametrize("scheme", NTRU)
+def test_ntru_inversions(m4, scheme):
+    for a in polynomials(scheme, -1, 1, np.int8):
+        assert_agree(m4(scheme), scheme, "ring_invert_3", np.int8, a)
+    for a in polynomials(scheme, 0, 2047, np.int16):
+        assert_agree(m4(scheme), scheme, "poly_invert_2", np.int16, a)
+
+
+def test_inversion_modulo_3_knows_when_there_is_none(m4):
+    """One ternary polynomial in 27 has no inverse in this ring."""
+    source, verdicts = np.random.default_rng(3), set()
+    randoms = (aligned(672, np.int8, source.integers(-1, 2, 653)) for _ in range(300))
+    singular = next(
+        g for g in randoms if expected("sntrup653", "ring_invert_3", 672, np.int8, g)[0]
+    )
+    for g in [singular, *polynomials("sntrup653", -1, 1, np.int8)]:
+        verdict, inverse = expected("sntrup653", "ring_invert_3", 672, np.int8, g)
+        out = np.ones(672, np.int8)
+        assert m4("sntrup653").call("ring_invert_3", out, bytes(g)) == verdict
+        assert verdict or out.tolist() == inverse
+        verdicts.add(verdict)
+    assert verdicts == {0, -1}
+
+
+@pytest.mark.parametrize("scheme", SNTRUP + NTRU)
+def test_products_modulo_3(m4, scheme):
+    name = "ring_mul_3" if scheme in SNTRUP else "poly_mul_3"
+    operands = polynomials(scheme, -1, 1, np.int8)
+    for a, b in [*zip(operands, operands, strict=True), *zip(operands, operands[1:], strict=False)]:
+        assert_agree(m4(scheme), scheme, name, np.int8, a, b)
