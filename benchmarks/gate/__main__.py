@@ -4,18 +4,15 @@ import argparse
 import os
 import random
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.gate import latency, planted_steps, verdicts
+from benchmarks.gate.clock import time_command
 from ringbench.trees import bundled_path, open_tree
-
-COMPARISONS = 100
 
 
 class Figure(NamedTuple):
@@ -26,21 +23,28 @@ class Figure(NamedTuple):
 
 
 def false_alarms(scratch: Path, options: argparse.Namespace) -> Iterator[Figure]:
-    found = verdicts.same_work(open_tree(scratch), COMPARISONS, random.Random(options.seed))
+    found = verdicts.same_work(open_tree(scratch), options.count, random.Random(options.seed))
     alarms, doubts = found["regressed"], found["inconclusive"]
     yield Figure("equal work: regressed", f"{alarms} of {found.total()}", "0", alarms == 0)
-    yield Figure("equal work: inconclusive", f"{doubts}", "at most 10", doubts <= 10)
+    yield Figure(
+        "equal work: inconclusive", f"{doubts}", "at most 10%", doubts <= 0.1 * options.count
+    )
 
 
 def by_time(scratch: Path, options: argparse.Namespace) -> Iterator[Figure]:
-    found = verdicts.slower_by_time(open_tree(scratch), COMPARISONS, random.Random(options.seed))
+    found = verdicts.slower_by_time(open_tree(scratch), options.count, random.Random(options.seed))
     caught, named = found["regressed"], found["named first"]
-    yield Figure("5% in time: caught", f"{caught} of {COMPARISONS}", "at least 95", caught >= 95)
+    yield Figure(
+        "5% in time: caught",
+        f"{caught} of {options.count}",
+        "at least 95%",
+        caught >= 0.95 * options.count,
+    )
     yield Figure("5% in time: function named first", f"{named}", "all caught", named == caught)
 
 
 def by_instructions(scratch: Path, options: argparse.Namespace) -> Iterator[Figure]:
-    found = verdicts.slower_by_instructions(open_tree(scratch), COMPARISONS)
+    found = verdicts.slower_by_instructions(open_tree(scratch), options.count)
     named = found.pop("named first")
     planted, caught = found.total(), found["regressed"]
     yield Figure("1% in instructions: caught", f"{caught} of {planted}", "all", caught == planted)
@@ -56,18 +60,15 @@ def change_points(scratch: Path, options: argparse.Namespace) -> Iterator[Figure
     yield Figure("change points: F1", f"{f1:.3f} ({detail})", "at least 0.95", f1 >= 0.95)
     file = scratch / "histories.csv"
     planted_steps.write_long_histories(stretches, file, options.seed)
-    started = time.monotonic()
-    command = [sys.executable, "-m", "ringbench", "changes", "--json", str(file)]
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    seconds = time.monotonic() - started
-    yield Figure("1,000 series of 1,000 points", f"{seconds:.1f} s", "60 s", seconds < 60)
+    timed = time_command("changes", str(file))
+    yield Figure("1,000 series of 1,000 points", str(timed), "60 s", timed.seconds < 60)
 
 
 def waiting(scratch: Path, options: argparse.Namespace) -> Iterator[Figure]:
     latency.prepare(scratch)
     for what, name, limit in latency.EDITS:
-        seconds, work = latency.time_edit(scratch, name)
-        yield Figure(what, f"{seconds:.1f} s ({work})", f"{limit} s", seconds < limit)
+        timed, work = latency.time_edit(scratch, name)
+        yield Figure(what, f"{timed} ({work})", f"{limit} s", timed.seconds < limit)
 
 
 PARTS: dict[str, Callable[[Path, argparse.Namespace], Iterator[Figure]]] = {
@@ -84,6 +85,7 @@ def main() -> int:
     parser.add_argument("--histories", type=Path, help="a folder of real histories as CSV files")
     parser.add_argument("--part", action="append", choices=PARTS, help="default: all")
     parser.add_argument("--kernels", type=Path, default=bundled_path())
+    parser.add_argument("--count", type=int, default=100, help="comparisons per part")
     parser.add_argument("--seed", type=int, default=7)
     options = parser.parse_args()
     parts = options.part or list(PARTS)

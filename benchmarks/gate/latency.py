@@ -4,10 +4,10 @@ import json
 import re
 import secrets
 import subprocess
-import sys
-import time
 from collections import Counter
 from pathlib import Path
+
+from benchmarks.gate.clock import Timed, time_command
 
 # What changes, in which file, and the seconds allowed.
 EDITS = (
@@ -36,8 +36,8 @@ def prepare(repository: Path) -> None:
     time_edit(repository, "kernels/WARM.md")
 
 
-def time_edit(repository: Path, name: str) -> tuple[float, str]:
-    """Seconds to gate a commit that changes one file, and what the gate did."""
+def time_edit(repository: Path, name: str) -> tuple[Timed, str]:
+    """The time to gate a commit that changes one file, and what the gate did."""
     path = repository / name
     if path.suffix == ".c":
         # One more instruction, with a constant that no earlier run has left in the cache.
@@ -46,13 +46,8 @@ def time_edit(repository: Path, name: str) -> tuple[float, str]:
     else:
         path.write_text("Notes\n")
     _commit(repository, f"Edit {name}")
-    command = [sys.executable, "-m", "ringbench", "compare", "HEAD~1", "HEAD", "--json"]
-    started = time.monotonic()
-    done = subprocess.run([*command, f"--tree={repository}"], capture_output=True, check=False)
-    seconds = time.monotonic() - started
-    if not done.stdout:
-        sys.exit(done.stderr.decode())
-    report = json.loads(done.stdout)
+    timed = time_command("compare", "HEAD~1", "HEAD", f"--tree={repository}")
+    report = json.loads(timed.output)
     methods = Counter(case["method"] for case in report["cases"])
     work = f"{methods['interleaved']} cases timed, {methods['same-code']} with equal code"
-    return seconds, f"{report['verdict']}; {work}"
+    return timed, f"{report['verdict']}; {work}"

@@ -35,7 +35,8 @@ def _cases(tree: Tree, bench: Workbench) -> list[tuple[str, Implementation]]:
 
 def _log(case: CaseComparison) -> None:
     sampled = f"{case.processes} processes, {case.rounds} rounds" if case.rounds else ""
-    print(f"  {case.name}: {case.verdict} {change(case)} {sampled}", file=sys.stderr, flush=True)
+    said = (case.verdict, change(case), sampled, _first_named(case))
+    print(f"  {case.name}:", *filter(None, said), file=sys.stderr, flush=True)
 
 
 def _first_named(case: CaseComparison) -> str | None:
