@@ -10,7 +10,7 @@ import pytest
 
 from ringbench_server.commits.tasks import sync_project
 from tests.support.fake_runner import FakeRunner
-from tests.support.service import new_token
+from tests.support.service import new_token, wait_for
 
 SAMPLES = Path(__file__).parents[1] / "runners" / "formats" / "samples"
 
@@ -59,6 +59,14 @@ def test_a_history_becomes_a_series_in_order(project, admin):
     points = [(point["subject"], point["value"]) for point in history["points"]]
     assert points == [("First", 51000), ("Second", 49000)]
     assert [row["value"] for row in exported(admin)] == ["49000"]
+
+
+def test_an_imported_history_gets_its_change_points(project, admin, worker):
+    rows = (f"x,{100 if day < 15 else 120},{day:07x},2024-01-{day:02}" for day in range(1, 31))
+    upload(admin, "\n".join(["name,cycles,commit,date", *rows]))
+    levels = f"/projects/demo/series/{stored(admin)[0]['series']}/levels"
+    newest = wait_for(lambda: admin.get(levels).json()["items"])[0]
+    assert (newest["commit"], newest["ratio"]) == (f"{15:07x}", pytest.approx(1.2))
 
 
 def test_a_second_run_of_a_commit_is_kept_beside_the_first(project, admin):

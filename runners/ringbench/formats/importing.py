@@ -16,6 +16,7 @@ from ringbench.formats.units import Unit, known_unit, unit_named
 from ringbench.model import UNITS
 
 MAX_FIGURES = 200_000
+MAX_TEXT_LINES = 250_000
 MAX_NAME_CHARACTERS = 200
 MAX_NOTE_CHARACTERS = 500
 MAX_VALUE = 1e30
@@ -28,6 +29,8 @@ _COMMIT = re.compile(r"[0-9a-f]{7,64}")
 def read_results(data: bytes, options: Options | None = None) -> ImportedFile:
     """All of the file's figures, or a FormatError and none."""
     source = Source(decode(data), options or Options())
+    if source.json is None and source.text.count("\n") > MAX_TEXT_LINES:
+        raise FormatError(f"more than {MAX_TEXT_LINES:,} lines; split the file")
     name = source.options.format or _recognise(source)
     if name not in PARSERS:
         raise InputError(f"unknown format {quote(name)}; choose from {', '.join(PARSERS)}")

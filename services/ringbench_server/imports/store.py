@@ -16,6 +16,7 @@ from ringbench_server.db import lock, now
 from ringbench_server.errors import Invalid
 from ringbench_server.fleet.models import Testbed
 from ringbench_server.fleet.testbeds import ensure_testbed
+from ringbench_server.history.requests import request_analysis
 from ringbench_server.projects.models import Project
 from ringbench_server.results.models import Case, Figure, Series
 from ringbench_server.results.store import store_results
@@ -35,10 +36,12 @@ def store_import(session: Session, project: Project, figures: Sequence[ImportedF
         raise Invalid(f"a file may hold {MAX_TESTBEDS} testbeds and {MAX_RUNS:,} runs; split it")
     lock(session, f"import {project.id}")
     commits = _commits(session, project, figures)
-    return sum(
-        _store_new(session, ensure_testbed(session, project, *place), group, commits)
-        for place, group in by_testbed.items()
-    )
+    added = 0
+    for place, group in by_testbed.items():
+        testbed = ensure_testbed(session, project, *place)
+        added += _store_new(session, testbed, group, commits)
+        request_analysis(session, testbed.id)
+    return added
 
 
 def _testbed_name(figure: ImportedFigure) -> str:

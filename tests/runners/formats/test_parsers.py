@@ -196,6 +196,7 @@ def test_a_repeated_row_counts_once():
         ('{"x":\n {"energy": {"value": 1}}}', 2, "--unit energy=UNIT"),
         ("[" * 40 + "]" * 40, None, "nested"),
         ("[" * 100_000, None, "nested"),
+        ("name,cycles\n" + "x,1\n" * 250_000, None, "250,000 lines"),
         ("name,cycles\n", None, "no figures"),
         (" \n", None, "empty"),
         ("PK\x03\x04", None, "workbook"),

@@ -1,4 +1,4 @@
-import { api, http, LIVE, type Schemas } from "./client";
+import { api, http, LIVE, SLOW, type Schemas } from "./client";
 import { useSlug } from "./projects";
 
 export type Gate = Schemas["GateOut"];
@@ -17,7 +17,14 @@ export function useGates(query: { commit?: string; limit?: number; cursor?: stri
 
 export function useGate(gate_id: number) {
   const params = { path: { project: useSlug(), gate_id } };
-  return api.useQuery("get", "/api/v1/projects/{project}/gates/{gate_id}", { params }, LIVE);
+  return api.useQuery(
+    "get",
+    "/api/v1/projects/{project}/gates/{gate_id}",
+    { params },
+    {
+      refetchInterval: ({ state }) => (state.data?.state === "done" ? SLOW : LIVE).refetchInterval,
+    },
+  );
 }
 
 export async function startGate(project: string, base: string, head: string) {

@@ -1,5 +1,6 @@
 import { useEffect, useRef } from "react";
 import { Outlet, useLocation } from "react-router";
+import { CrashGuard } from "./CrashGuard";
 import { Masthead } from "./Masthead";
 import { StaleWarning } from "./StaleWarning";
 
@@ -21,7 +22,9 @@ export function Shell() {
       <Masthead />
       <main id="main" ref={main} tabIndex={-1}>
         <StaleWarning />
-        <Outlet key={pathname} />
+        <CrashGuard key={pathname}>
+          <Outlet />
+        </CrashGuard>
       </main>
     </>
   );

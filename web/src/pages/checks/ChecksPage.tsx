@@ -91,7 +91,10 @@ function Matrix({ testbeds, impls }: CheckMatrix) {
         <>
           <div>{testbed.name}</div>
           <CommitLink sha={testbed.commit} />
-          <div className="unemphatic">answers · time</div>
+          <div className="check-names">
+            <span>answers</span>
+            <span>const-time</span>
+          </div>
         </>
       ),
       className: "centred",

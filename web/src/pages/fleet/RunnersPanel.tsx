@@ -30,7 +30,15 @@ const COLUMNS: Column<Runner>[] = [
   { heading: "State", cell: (runner) => <RunnerStatus runner={runner} /> },
   {
     heading: "Targets",
-    cell: ({ testbeds }) => testbeds.map(({ target }) => target).join(", "),
+    cell: ({ testbeds }) => (
+      <span className="row muted">
+        {testbeds.map(({ name, target }) => (
+          <span key={name} title={name} className="nowrap">
+            {target}
+          </span>
+        ))}
+      </span>
+    ),
     className: "wide-only",
   },
   { heading: "Seen", cell: ({ seen_at }) => <Ago time={seen_at} /> },

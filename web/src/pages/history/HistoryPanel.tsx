@@ -13,7 +13,7 @@ import { Panel } from "../../components/Panel";
 import { caseName, formatChange, formatNumber } from "../../lib/format";
 import { metricLabel } from "../../lib/metrics";
 import { useTheme } from "../../lib/theme";
-import { drawHistory, type Scale } from "./drawing";
+import { dashesOf, drawHistory, type Scale } from "./drawing";
 import { PointTable } from "./PointTable";
 
 interface Props {
@@ -42,10 +42,7 @@ export function HistoryPanel({ metric, all, scale, onRemove }: Props) {
       className: "case-name",
       cell: (history) => (
         <>
-          <span
-            className="swatch"
-            style={{ background: seriesColour(theme, histories.indexOf(history)) }}
-          />
+          <Swatch index={histories.indexOf(history)} />
           {caseName(history)}
         </>
       ),
@@ -109,10 +106,20 @@ function noise({ levels }: History): string {
 
 function lastChange({ levels }: History) {
   const level = levels.findLast(({ ratio }) => ratio !== null);
-  if (level?.ratio == null) return <span className="muted">none</span>;
+  if (level?.ratio == null)
+    return <span className="muted">{levels.length > 0 ? "none" : "not analysed"}</span>;
   return (
     <>
       {formatChange(level.ratio)} at <CommitLink sha={level.commit} />
     </>
+  );
+}
+
+function Swatch({ index }: { index: number }) {
+  const colour = seriesColour(useTheme(), index);
+  return (
+    <svg className="swatch" width={26} height={4} aria-hidden>
+      <path d="M0 2H26" stroke={colour} strokeWidth={3} strokeDasharray={dashesOf(index).join()} />
+    </svg>
   );
 }

@@ -1,4 +1,4 @@
-import type { Annotations, Data, Shape } from "plotly.js";
+import type { Annotations, Dash, Data, Shape } from "plotly.js";
 import type { History, Point } from "../../api/history";
 import type { Drawing } from "../../charts/Chart";
 import { axis, baseLayout, INK, logarithmic, plain, seriesColour } from "../../charts/style";
@@ -14,7 +14,12 @@ const BAND_DEVIATIONS = 2;
 // Markers cost Plotly an element each, and merge into the line beyond this many.
 const MAX_MARKED_POINTS = 120;
 const MAX_CHANGE_LABELS = 12;
-const DASHES = ["solid", "solid", "solid", "dash", "dot", "dashdot", "longdash", "dot"] as const;
+// Lengths of dash and gap, so that lines differ in more than colour.
+const DASHES = [[], [], [], [7, 3], [2, 2], [7, 2, 2, 2], [12, 3], [4, 4]];
+
+export function dashesOf(index: number): number[] {
+  return DASHES[index] ?? [];
+}
 
 interface Line {
   history: History;
@@ -61,7 +66,7 @@ export function drawHistory(
   return {
     data: [
       ...lines.map(band),
-      ...lines.flatMap(curves),
+      ...lines.flatMap((line, index) => curves(line, index, commits.length <= MAX_MARKED_POINTS)),
       ...lines.map((line) => changeMarks(line, labelled, theme)),
     ],
     layout: {
@@ -99,12 +104,11 @@ function spaced(commits: Point[]): Point[] {
   return chosen.reverse();
 }
 
-function curves({ history, colour, y }: Line, index: number): Data[] {
+function curves({ history, colour, y }: Line, index: number, marked: boolean): Data[] {
   const name = plain(`${caseName(history)} on ${history.testbed}`);
   return segmentsOf(history.points).map((points, segment) => ({
     type: "scatter",
-    mode:
-      history.points.length > MAX_MARKED_POINTS && points.length > 1 ? "lines" : "lines+markers",
+    mode: marked || points.length === 1 ? "lines+markers" : "lines",
     name,
     showlegend: segment === 0,
     x: points.map(({ position }) => position),
@@ -112,7 +116,13 @@ function curves({ history, colour, y }: Line, index: number): Data[] {
     customdata: points.map(({ commit }) => commit),
     hoverinfo: "text",
     hovertext: points.map((point) => `<b>${name}</b><br>${describe(point, history.unit)}`),
-    line: { color: colour, width: 1.6, dash: DASHES[index] },
+    line: {
+      color: colour,
+      width: 1.6,
+      dash: (dashesOf(index)
+        .map((length) => `${length}px`)
+        .join() || "solid") as Dash,
+    },
     marker: {
       color: colour,
       size: 6,
