@@ -30,9 +30,9 @@ void poly_reduce_phi(int16_t *a) {
 }
 
 void poly_balance(int16_t *a) {
-    uint16_t sum = 0;
+    int sum = 0;
     for (int i = 0; i < RING_PADDED; i++)
-        sum += (uint16_t)a[i];
+        sum += a[i];
     a[RING_N - 1] = -sum & Q_MASK;
 }
 
@@ -77,11 +77,11 @@ void poly_add_lift(int16_t *restrict a, const int8_t *restrict m, int16_t sign) 
 }
 
 uint32_t poly_weight_error(const int8_t *t) {
-    int16_t sum = 0, weight = 0;
+    int sum = 0, weight = 0;
     for (int i = 0; i < RING_PADDED; i++) {
         sum += t[i];
         weight += t[i] & 1;
     }
-    return (uint16_t)(sum | (weight ^ NTRU_WEIGHT));
+    return (uint32_t)(sum | (weight ^ NTRU_WEIGHT));
 }
 #endif
