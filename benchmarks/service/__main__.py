@@ -45,7 +45,10 @@ def agent_memory(stack: ExitStack, data: Path, url: str) -> float:
     return peak_megabytes(agent)
 
 
-def main(commits: int = typer.Option(1000, min=20, help="10,000 results each.")) -> None:
+def main(
+    commits: int = typer.Option(1000, min=20, help="10,000 results each."),
+    requests: int = typer.Option(100, min=1, help="Of each kind of query."),
+) -> None:
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         data = Path(folder)
         url, api = start_service(stack, data)
@@ -56,7 +59,7 @@ def main(commits: int = typer.Option(1000, min=20, help="10,000 results each."))
                 f"Filling to {stage.stop * dataset.CASES * dataset.TESTBEDS:,} results", flush=True
             )
             dataset.add_commits(stage, measured=True)
-            times.append(loads.query_times(Client(url), stage.stop))
+            times.append(loads.query_times(Client(url), stage.stop, requests))
 
         with transaction() as session:
             token = issue_token(session, "simulated", "runner")[1]

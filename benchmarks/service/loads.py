@@ -17,11 +17,10 @@ from ringbench_server.db import transaction
 from ringbench_server.jobs.models import Job
 from ringbench_server.results.models import Figure
 
-_REQUESTS = 100
 _SPREAD = {"samples": 100, "q1": 99_000, "q3": 101_000, "low": 99_900, "high": 100_100}
 
 
-def query_times(client: Client, commits: int) -> dict[str, float]:
+def query_times(client: Client, commits: int, requests: int) -> dict[str, float]:
     """The 95th percentile in milliseconds, each request about other rows."""
     pick = random.Random(1)
 
@@ -42,7 +41,7 @@ def query_times(client: Client, commits: int) -> dict[str, float]:
         return 1000 * (time.perf_counter() - started)
 
     return {
-        name: float(np.percentile([milliseconds(path()) for _ in range(_REQUESTS)], 95))
+        name: float(np.percentile([milliseconds(path()) for _ in range(requests)], 95))
         for name, path in paths.items()
     }
 

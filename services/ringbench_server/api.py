@@ -1,18 +1,31 @@
 """What every router needs: a transaction, the base of schemas, and bounded parameter types."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Annotated
 
+from anyio import Semaphore
+from anyio.lowlevel import RunVar
 from fastapi import Depends, Path
 from pydantic import BaseModel, ConfigDict
 from sqlalchemy.orm import Session
 
-from ringbench_server.db import transaction
+from ringbench_server.db import POOL_SIZE, transaction
 
 PREFIX = "/api/v1"
 
 
-def _session() -> Iterator[Session]:
+_connections = RunVar[Semaphore]("connections")
+
+
+async def _free_connection() -> AsyncIterator[None]:
+    """Waiting in the pool instead would take every thread from those who hold a connection."""
+    if _connections.get(None) is None:
+        _connections.set(Semaphore(POOL_SIZE))
+    async with _connections.get():
+        yield
+
+
+def _session(_: Annotated[None, Depends(_free_connection, scope="function")]) -> Iterator[Session]:
     with transaction() as session:
         yield session
 

@@ -24,6 +24,8 @@ from sqlalchemy.orm import DeclarativeBase, Session, mapped_column
 from ringbench.errors import InputError
 from ringbench_server.settings import settings
 
+POOL_SIZE = 12
+
 AnyRow = Row[*tuple[Any, ...]]
 Id = Annotated[int, mapped_column(primary_key=True)]
 Now = Annotated[datetime, mapped_column(server_default=func.now())]
@@ -54,8 +56,8 @@ def connect(url: str) -> Engine:
     return create_engine(
         make_url(url).set(drivername="postgresql+psycopg"),
         pool_pre_ping=True,
-        pool_size=10,
-        max_overflow=30,
+        pool_size=POOL_SIZE,
+        max_overflow=POOL_SIZE // 2,
         # Compiling a plan takes PostgreSQL longer than any of our queries run.
         connect_args={"connect_timeout": 5, "options": "-c jit=off -c timezone=UTC"},
     )

@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Callable
-from itertools import accumulate
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -17,14 +16,17 @@ BURST_SECONDS = 5
 _MAX_CLIENTS = 10_000
 _TOO_LARGE = f"the request body is larger than {MAX_BODY_BYTES // 2**20} MiB"
 _ESCAPE = re.compile(rb"\\.", re.DOTALL)
+_SQUARE = bytes.maketrans(b"{}", b"[]")
 _PLAIN = bytes(set(range(256)) - set(b'"[]{}'))
 
 
 def nests_too_deeply(document: bytes) -> bool:
-    structure = _ESCAPE.sub(b"", document).translate(None, _PLAIN)
+    structure = _ESCAPE.sub(b"", document).translate(_SQUARE, _PLAIN)
     brackets = b"".join(structure.split(b'"')[::2])
-    depths = accumulate(1 if bracket in b"[{" else -1 for bracket in brackets)
-    return any(depth > MAX_JSON_DEPTH for depth in depths)
+    for _ in range(MAX_JSON_DEPTH):
+        brackets = brackets.replace(b"[]", b"")
+    # A few open brackets are a syntax error, which the parser describes better.
+    return b"[]" in brackets or brackets.count(b"[") > MAX_JSON_DEPTH
 
 
 class Limits:

@@ -1,5 +1,6 @@
 """Runs the API, a worker or the scheduler in this process."""
 
+import gc
 import logging
 import warnings
 from pathlib import Path
@@ -23,8 +24,12 @@ def api(host: str, port: int, access_log: bool) -> None:
 
     _start_logging()
     logging.getLogger("uvicorn").setLevel(logging.INFO)
+    app = create_app()
+    # A request makes thousands of short-lived rows; the collector need not walk the libraries too.
+    gc.freeze()
+    gc.set_threshold(20_000)
     uvicorn.run(
-        create_app(),
+        app,
         host=host,
         port=port,
         log_config=None,

@@ -5,6 +5,7 @@ from typing import Any
 
 from celery import Celery, signals
 from kombu.exceptions import OperationalError
+from kombu.pools import producers
 from sqlalchemy import event
 from sqlalchemy.orm import Session
 
@@ -12,6 +13,9 @@ from ringbench_server import domains
 from ringbench_server.settings import settings
 
 _log = logging.getLogger(__name__)
+_NO_WAITING = {"max_retries": 0}
+# A pooled connection may date from before the broker restarted.
+_ONE_RETRY = {"max_retries": 1, "interval_start": 0, "interval_step": 0}
 _sweepers: list[str] = []
 
 
@@ -58,13 +62,12 @@ def _send(session: Session) -> None:
     tasks = dict.fromkeys(session.info.pop("tasks", ()))
     if not tasks:
         return
+    broker = celery.connection_for_write(settings().broker_url, transport_options=_NO_WAITING)
     try:
-        with celery.connection_for_write(
-            settings().broker_url, transport_options={"max_retries": 0}
-        ) as connection:
+        with producers[broker].acquire(block=True) as producer:
             for name, arguments in tasks:
                 celery.send_task(
-                    name, arguments, connection=connection, retry=False, ignore_result=True
+                    name, arguments, producer=producer, retry_policy=_ONE_RETRY, ignore_result=True
                 )
     except OperationalError as error:
         _log.warning("the broker is unavailable, so a sweeper takes over: %s", error)

@@ -22,6 +22,8 @@ from ringbench.trees import bundled_path
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/sys")
 _ETC = ("alternatives", "ld.so.cache", "ld.so.conf", "ld.so.conf.d", "os-release", "localtime")
 _NAMESPACES = ("--unshare-net", "--unshare-pid", "--unshare-ipc", "--unshare-cgroup-try")
+_TUNING = ("BOARD", "SERIAL", "FLASHER", "CORE", "COUNTER", "TIMEOUT", "QEMU_PLUGIN")
+_INHERITED = {f"RINGBENCH_{name}" for name in _TUNING}
 _PACKAGE = Path(ringbench.__file__).resolve().parent
 _log = logging.getLogger(__name__)
 
@@ -51,19 +53,18 @@ class Sandbox:
             self.isolates = False
             _log.warning("no sandbox (%s): commits can reach this user's files", obstacle)
             if self._account and (cause := self._obstacle(folders)):
-                raise InputError(f"cannot run jobs as nobody ({cause}); no sandbox: {obstacle}")
+                raise InputError(
+                    f"the sandbox does not work here ({obstacle}), and without it jobs cannot run "
+                    f"as nobody ({cause}). Keep Python, Ringbench and --data out of root's home"
+                )
 
     def hand_over(self, folders: Folders) -> None:
         """Makes the folders the child's. Call it before a child has run in `inputs`."""
-        for folder in (folders.inputs, folders.scratch, folders.cache):
+        own = (folders.inputs, folders.scratch, folders.cache)
+        for folder in own:
             folder.mkdir(parents=True, exist_ok=True)
         if self._account:
-            for path in (
-                folders.scratch,
-                folders.cache,
-                folders.inputs,
-                *folders.inputs.rglob("*"),
-            ):
+            for path in (*own, *folders.inputs.rglob("*")):
                 os.chown(path, self._account.pw_uid, self._account.pw_gid, follow_symlinks=False)
 
     def spawn(
@@ -111,6 +112,7 @@ class Sandbox:
             "PYTHONPATH": os.pathsep.join(map(str, (_PACKAGE.parent, *_user_packages()))),
             "PYTHONSAFEPATH": "1",
             "RINGBENCH_CACHE": str(folders.cache),
+            **{name: os.environ[name] for name in _INHERITED & os.environ.keys()},
             **self._config.environment,
         }
 

@@ -28,9 +28,11 @@ def _queued_for(runner: Runner) -> Any:
 
 def lease_next(session: Session, runner: Runner) -> Lease | None:
     lock(session, f"machine {runner.machine}")
-    runner.seen_at = now()
     on_machine = select(Job).join(Runner).where(Runner.machine == runner.machine)
-    for held in session.scalars(on_machine.where(Job.state == "running").with_for_update(of=Job)):
+    # Jobs are locked before the runner, as in a heartbeat.
+    running = session.scalars(on_machine.where(Job.state == "running").with_for_update(of=Job))
+    runner.seen_at = now()
+    for held in running:
         if held.runner_id != runner.id:
             return None
         retry_or_fail(session, held, "the runner restarted")

@@ -110,13 +110,15 @@ def _start(options: Options) -> Iterator[Process]:
 def _supervise(processes: list[Process], stop: threading.Event) -> None:
     restarts: list[tuple[str, float]] = []
     while not stop.wait(1):
-        for process in processes:
-            if process.pid:
-                continue
+        for process in [process for process in processes if process.pid is None]:
             restarts = [(name, at) for name, at in restarts if at > time.monotonic() - 60]
-            if sum(name == process.name for name, _ in restarts) >= _MAX_RESTARTS_A_MINUTE:
-                raise InputError(f"{process.name} keeps stopping:\n{process.log_tail()}")
-            print(f"{process.name} stopped, and starts again; see {process.log}", flush=True)
-            restarts.append((process.name, time.monotonic()))
             process.kill()
-            process.launch()
+            if sum(name == process.name for name, _ in restarts) < _MAX_RESTARTS_A_MINUTE:
+                print(f"{process.name} stopped, and starts again; see {process.log}", flush=True)
+                restarts.append((process.name, time.monotonic()))
+                process.launch()
+            elif process.name.startswith("runner"):
+                print(f"Going on without a runner:\n{process.log_tail()}", flush=True)
+                processes.remove(process)
+            else:
+                raise InputError(f"{process.name} keeps stopping:\n{process.log_tail()}")

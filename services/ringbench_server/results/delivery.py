@@ -1,6 +1,16 @@
 """What a measuring job delivers, and what it may carry over from earlier commits."""
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import (
+    ARRAY,
+    ColumnElement,
+    SQLColumnExpression,
+    Text,
+    any_,
+    delete,
+    func,
+    literal,
+    select,
+)
 from sqlalchemy.dialects.postgresql import distinct_on, insert
 from sqlalchemy.orm import Session
 
@@ -11,6 +21,7 @@ from ringbench_server.errors import Invalid
 from ringbench_server.fleet.models import Fingerprint
 from ringbench_server.fleet.testbeds import ensure_fingerprint
 from ringbench_server.jobs.models import Job
+from ringbench_server.jobs.planning import HISTORY
 from ringbench_server.results.models import Case, CheckRecord, Figure, Series
 from ringbench_server.results.queries import ResultFilter, as_result, select_results
 from ringbench_server.results.store import MAX_NAME_LENGTH, store_results
@@ -18,6 +29,7 @@ from ringbench_server.results.store import MAX_NAME_LENGTH, store_results
 # Code can fail these and still be correct, so its other figures stand.
 _NOT_ABOUT_CORRECTNESS = ("constant-time", "measure")
 _RECENT_JOBS = 8
+_UNTRACKED = {"synchronize_session": False}
 
 
 def _name(item: Result | Check | Skip) -> str:
@@ -40,7 +52,8 @@ def store_part(session: Session, job: Job, part: Part) -> None:
         for check in checks
         if check.status == "fail" and check.check not in _NOT_ABOUT_CORRECTNESS
     }
-    results = [result for result in report.results if _name(result) in fresh - wrong]
+    correct = fresh - wrong
+    results = [result for result in report.results if _name(result) in correct]
     _forget_replaced(session, job, fresh, wrong, {result.operation for result in results})
     _store_checks(session, job, checks)
     if results:
@@ -72,18 +85,23 @@ def _as_check(skip: Skip) -> Check:
     return Check(**names, check="skipped", status="unavailable", detail=skip.reason)
 
 
+def _among(column: SQLColumnExpression[str], names: set[str]) -> ColumnElement[bool]:
+    # One array is sent much faster than a parameter for each name.
+    return column == any_(literal(list(names), ARRAY(Text)))
+
+
 def _forget_replaced(
     session: Session, job: Job, impls: set[str], wrong: set[str], operations: set[str]
 ) -> None:
     here = (CheckRecord.commit_id == job.commit_id, CheckRecord.testbed_id == job.testbed_id)
-    checked = (CheckRecord.scheme + "/" + CheckRecord.impl).in_(impls)
-    if not job.carry:
-        session.execute(delete(CheckRecord).where(*here, checked))
+    checked = _among(CheckRecord.scheme + "/" + CheckRecord.impl, impls)
+    if job.purpose == HISTORY:
+        session.execute(delete(CheckRecord).where(*here, checked), execution_options=_UNTRACKED)
     name = Case.scheme + "/" + Case.impl
-    replaced = name.in_(wrong) | (name.in_(impls) & Case.operation.in_(operations))
+    replaced = _among(name, wrong) | (_among(name, impls) & _among(Case.operation, operations))
     series = select(Series.id).join(Case).where(Series.testbed_id == job.testbed_id, replaced)
     old = delete(Figure).where(Figure.commit_id == job.commit_id, Figure.series_id.in_(series))
-    session.execute(old, execution_options={"synchronize_session": False})
+    session.execute(old, execution_options=_UNTRACKED)
 
 
 def _store_checks(session: Session, job: Job, checks: list[Check]) -> None:

@@ -1,6 +1,9 @@
 """Limits, problem documents, metrics and the dashboard's files."""
 
 import json
+import threading
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
@@ -75,3 +78,16 @@ def test_the_dashboard_answers_its_own_paths_and_no_others(stores, tmp_path, mon
         assert client.get(path).text == "page"
     assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
     assert client.get("/assets/gone.js").status_code == 404
+
+
+def test_more_callers_at_once_than_threads_or_connections_are_all_answered(server, project):
+    callers = 150
+    together = threading.Barrier(callers)
+
+    def status(_):
+        together.wait()
+        with urllib.request.urlopen(f"{server}/api/v1/projects/demo/commits") as response:
+            return response.status
+
+    with ThreadPoolExecutor(callers) as pool:
+        assert set(pool.map(status, range(callers))) == {200}
