@@ -16,32 +16,27 @@
 _Static_assert(SK_REJECTION_KEY + NTRU_REJECTION_KEY_BYTES == CRYPTO_SECRETKEYBYTES, "sk size");
 _Static_assert(NTRU_BIG_BYTES == CRYPTO_CIPHERTEXTBYTES, "ct size");
 
+enum purpose { FOR_KEY, FOR_MESSAGE };
+
+/* Samples f and g, or r and m. Not inlined, so that the seed's stack is free again before the
+ * products need it. */
+__attribute__((noinline)) static int draw(int8_t *first, int8_t *second, enum purpose purpose) {
+    uint8_t seed[NTRU_SEED_BYTES];
+    if (randombytes(seed, sizeof seed))
+        return -1;
 #if NTRU_HRSS
-#define sample_f sample_iid_plus
-#define sample_g sample_iid_plus
-#define sample_m sample_iid
+    if (purpose == FOR_KEY) {
+        sample_iid_plus(first, seed);
+        sample_iid_plus(second, seed + NTRU_IID_BYTES);
+    } else {
+        sample_iid(first, seed);
+        sample_iid(second, seed + NTRU_IID_BYTES);
+    }
 #else
-#define sample_f sample_iid
-#define sample_g sample_fixed
-#define sample_m sample_fixed
+    (void)purpose;
+    sample_iid(first, seed);
+    sample_fixed(second, seed + NTRU_IID_BYTES);
 #endif
-
-/* Not inlined, so that the seed's stack is free again before the products need it. */
-__attribute__((noinline)) static int draw_secrets(int8_t *f, int8_t *g) {
-    uint8_t seed[NTRU_SEED_BYTES];
-    if (randombytes(seed, sizeof seed))
-        return -1;
-    sample_f(f, seed);
-    sample_g(g, seed + NTRU_IID_BYTES);
-    return 0;
-}
-
-__attribute__((noinline)) static int draw_message(int8_t *r, int8_t *m) {
-    uint8_t seed[NTRU_SEED_BYTES];
-    if (randombytes(seed, sizeof seed))
-        return -1;
-    sample_iid(r, seed);
-    sample_m(m, seed + NTRU_IID_BYTES);
     return 0;
 }
 
@@ -54,7 +49,7 @@ static void pack_message(uint8_t out[NTRU_MESSAGE_BYTES], const int8_t *r, const
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     RB_ALIGNED int8_t f[RING_PADDED], g[RING_PADDED], f_inverse[RING_PADDED];
     RB_ALIGNED int16_t v[RING_PADDED], a[RING_PADDED], b[RING_PADDED];
-    if (draw_secrets(f, g))
+    if (draw(f, g, FOR_KEY))
         return -1;
     ring_invert_3(f_inverse, f);
     pack_ternary(sk + SK_F, f);
@@ -85,7 +80,7 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     RB_ALIGNED int8_t r[RING_PADDED], m[RING_PADDED];
     RB_ALIGNED int16_t h[RING_PADDED], c[RING_PADDED];
     uint8_t message[NTRU_MESSAGE_BYTES];
-    if (draw_message(r, m))
+    if (draw(r, m, FOR_MESSAGE))
         return -1;
     pack_message(message, r, m);
     sha3_256(ss, message, sizeof message);
