@@ -4,6 +4,7 @@ import ctypes
 import hashlib
 import random
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -112,5 +113,5 @@ def test_inversion_modulo_3_knows_when_there_is_none(m4):
 def test_products_modulo_3(m4, scheme):
     name = "ring_mul_3" if scheme in SNTRUP else "poly_mul_3"
     operands = polynomials(scheme, -1, 1, np.int8)
-    for a, b in [*zip(operands, operands, strict=True), *zip(operands, operands[1:], strict=False)]:
+    for a, b in [*zip(operands, operands, strict=True), *pairwise(operands)]:
         assert_agree(m4(scheme), scheme, name, np.int8, a, b)

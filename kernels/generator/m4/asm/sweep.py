@@ -28,8 +28,8 @@ def with_one_pointer(block: Block, homes: Mapping[Value, str]) -> list[str]:
 def sweep_function(name: str, block: Block, words: int, step: int, behind: int, own: int) -> str:
     """name(out, long, short, end) runs `block` while out < end, moving out and long by `step`.
 
-    POINTER stays `behind` bytes before long, OUT_SLOT holds out, and OWN_SLOT starts as `own`, which
-    is also the one constant above 16 bits that the block may use.
+    POINTER stays `behind` bytes before long, OUT_SLOT holds out, and OWN_SLOT starts as `own`,
+    which is also the one constant above 16 bits that the block may use.
     """
     homes = {value: OWN_SLOT if x == own else f"#{x}" for (x,), value in block.constants.items()}
     lines = [
