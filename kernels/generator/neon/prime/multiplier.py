@@ -49,4 +49,4 @@ def generate(
         "product_inverse", 2 * blocks, 0, 2 * blocks, bound, field.lane_max // 3
     )
     routines = [big, small, rings, inverse, _fold(impl, field, bound)]
-    return files("product", routines, {"PRODUCT_SIZE": transform.size})
+    return files("product", routines, {"TRANSFORM_LENGTH": transform.size})
