@@ -39,7 +39,7 @@ def test_changed_code_is_measured_and_the_rest_carried(project, repository, admi
 def test_a_wrong_constant_is_reported_and_gets_no_figure(project, repository, admin, start_runner):
     kernels = repository.path / "kernels"
     shutil.copytree(bundled_path(), kernels, ignore=shutil.ignore_patterns("build", "__pycache__"))
-    configure(admin, schemes=["lightsaber"], impls=["ref"], operations=["encaps"])
+    configure(admin, schemes=["lightsaber"], impls=["ref"], operations=["encaps", "invert-*"])
     configure(admin, full_checks="never", constant_time=False)
     start_runner()
     good = repository.commit("good")

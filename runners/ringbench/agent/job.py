@@ -21,6 +21,7 @@ class _Listed(BaseModel):
     scheme: str
     impl: str
     targets: list[str]
+    operations: list[str]
 
 
 class _Listing(BaseModel):
@@ -42,6 +43,7 @@ class Job:
     def compare(self) -> Outcome:
         spec, revisions = self.lease.spec, [str(self.lease.base), self.lease.commit]
         selectors = _flags("scheme", spec.schemes) + _flags("impl", spec.impls)
+        selectors += _flags("op", spec.operations)
         if not spec.constant_time:
             selectors.append("--no-constant-time")
         done = self.run(["compare", *revisions, "--exact-base", *self._common(), *selectors])
@@ -55,11 +57,12 @@ class Job:
         """`deliver` takes each part and the progress, and says whether to give way."""
         impls = self._impls()
         delivered = set(self.lease.done)
-        batches = Batches([impl for impl in impls if "/".join(impl) not in delivered])
+        batches = Batches([name for name in impls if "/".join(name) not in delivered])
         while batches.waiting:
             batch, started = batches.peek(), time.monotonic()
+            operations = {name for impl in batch.impls for name in impls[batch.scheme, impl]}
             try:
-                report = self._measure_batch(batch, earlier)
+                report = self._measure_batch(batch, sorted(operations), earlier)
             except ChildFailed as failure:
                 if len(batch.impls) > 1:
                     batches.shrink()
@@ -76,28 +79,37 @@ class Job:
         return [
             *("--json", f"--tree={self.tree}", f"--target={lease.target}"),
             f"--testbed={lease.testbed}",
-            *_flags("op", lease.spec.operations),
             *(["--full"] if lease.spec.full else []),
             *self.compiler_flags,
         ]
 
-    def _impls(self) -> list[tuple[str, str]]:
+    def _impls(self) -> dict[tuple[str, str], list[str]]:
+        """The wanted operations of each wanted impl that suits the target."""
         spec = self.lease.spec
         done = self.run(["list", "--json", f"--tree={self.tree}"])
         try:
             listed = _Listing.model_validate_json(done.output).implementations
         except ValidationError:
             raise done.failure("listing the tree") from None
-        schemes, impls = tuple(spec.schemes), tuple(spec.impls)
-        wanted = [i for i in listed if matches(i.scheme, schemes) and matches(i.impl, impls)]
+        schemes, impls, operations = map(tuple, (spec.schemes, spec.impls, spec.operations))
+        wanted = [
+            (found, names)
+            for found in listed
+            if matches(found.scheme, schemes) and matches(found.impl, impls)
+            if (names := [name for name in found.operations if matches(name, operations)])
+        ]
         if not wanted:
-            raise ChildFailed("no impl of the tree matches the project's schemes and impls")
-        return [(i.scheme, i.impl) for i in wanted if self.lease.target in i.targets]
+            raise ChildFailed(
+                "no case of the tree matches the project's schemes, impls and operations"
+            )
+        return {(i.scheme, i.impl): names for i, names in wanted if self.lease.target in i.targets}
 
-    def _measure_batch(self, batch: Batch, earlier: Path) -> RunReport:
+    def _measure_batch(self, batch: Batch, operations: list[str], earlier: Path) -> RunReport:
         arguments = ["run", *self._common(), f"--carry={earlier}"]
         arguments += _flags("scheme", [glob.escape(batch.scheme)])
         arguments += _flags("impl", [glob.escape(impl) for impl in batch.impls])
+        if self.lease.spec.operations:
+            arguments += _flags("op", [glob.escape(name) for name in operations])
         if self.lease.spec.constant_time:
             arguments.append("--constant-time")
         done = self.run(arguments)
