@@ -31,9 +31,10 @@ x-server: &server
     redis: {condition: service_healthy}
 
 x-check: &check
-  interval: 5s
+  interval: 10s
   timeout: 20s
-  retries: 12
+  retries: 6
+  start_period: 5m
 
 x-store: &store
   <<: *confined
@@ -139,7 +140,7 @@ services:
     networks: [runners]
     depends_on:
       web: {condition: service_healthy}
-    healthcheck: {<<: *check, test: find /data/pulse -mmin -1 | grep -q ., start_period: 2m}
+    healthcheck: {<<: *check, test: find /data/pulse -mmin -1 | grep -q .}
 
 networks:
   service:

@@ -17,6 +17,8 @@ from tests.support.tiny_tree import tiny_tree
 
 IMPLS = ("a", "b")
 OPERATIONS = ("keypair", "encaps", "decaps")
+# A step in the times may add comparisons, which store no results.
+MEASURED = (Job.kind == "measure", Job.state == "done")
 
 
 @pytest.fixture
@@ -51,7 +53,7 @@ def test_every_job_ends_with_one_set_of_results(
     pauses, commits = random.Random(1), []
     for victim in islice(cycle(victims), kills):
         while True:
-            if count_jobs(Job.state == "done") == len(commits):
+            if count_jobs(*MEASURED) == len(commits):
                 work = dict.fromkeys(IMPLS, 100 + len(commits))
                 commits.append(repository.commit("next", tiny_tree(**work)))
             time.sleep(pauses.uniform(0.2, 2))
@@ -65,8 +67,8 @@ def test_every_job_ends_with_one_set_of_results(
         victim.start()
         print("killed", victim.name, flush=True)
 
-    wait_for(lambda: count_jobs(Job.state == "done", ~Job.unsettled) == len(commits), 600)
-    assert sorted(job["commit"] for job in listed(admin, "jobs")) == sorted(commits)
+    wait_for(lambda: count_jobs(*MEASURED, ~Job.unsettled) == len(commits), 600)
+    assert sorted(job["commit"] for job in listed(admin, "jobs", kind="measure")) == sorted(commits)
     results = listed(admin, "results")
     metrics = {result["metric"] for result in results}
     assert len(metrics) == 3
