@@ -28,3 +28,8 @@ export function closeAlert(
   const init = { params: { path: { project, alert_id } }, body: { note } };
   return http.POST(`/api/v1/projects/{project}/alerts/{alert_id}/${how}`, init);
 }
+
+/** While this holds, the alert's commit is only the newest that can be to blame. */
+export function isBisecting({ steps }: Alert): boolean {
+  return steps.some(({ state }) => state === "bisecting");
+}

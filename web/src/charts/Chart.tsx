@@ -3,6 +3,7 @@ import type { Data, Layout, PlotlyHTMLElement } from "plotly.js";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { ErrorNotice, Loading } from "../components/Notice";
 import { saveFile } from "../lib/download";
+import { SVG_WIDTH } from "./style";
 
 export interface Drawing {
   data: Data[];
@@ -66,7 +67,7 @@ export function Chart({ drawing, label, height, onPick }: Props) {
 
 export async function saveSvg(name: string, drawing: Drawing): Promise<void> {
   const plotly = await loadPlotly();
-  const url = await plotly.toImage(drawing, { format: "svg", width: 900, height: 480 });
+  const url = await plotly.toImage(drawing, { format: "svg", width: SVG_WIDTH, height: 480 });
   const svg = decodeURIComponent(url.slice(url.indexOf(",") + 1));
   saveFile(`${name}.svg`, new Blob([svg], { type: "image/svg+xml" }));
 }

@@ -1,6 +1,8 @@
 import type { Layout, LayoutAxis } from "plotly.js";
 import type { Theme } from "../lib/theme";
 
+export const SVG_WIDTH = 900;
+
 /** Plotly writes colours into SVG attributes, which cannot use the style sheet's variables. */
 export const INK = {
   light: {
@@ -58,7 +60,7 @@ export function baseLayout(theme: Theme): Partial<Layout> {
     paper_bgcolor: surface,
     plot_bgcolor: surface,
     font: { family, size: 12, color: text },
-    margin: { l: 16, r: 20, t: 24, b: 16 },
+    margin: { l: 16, r: 40, t: 24, b: 16 },
     hovermode: "closest",
     hoverlabel: {
       align: "left",

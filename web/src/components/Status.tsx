@@ -39,7 +39,8 @@ export function Status({ state, children }: { state: string; children?: ReactNod
   const [tone, sign] = lookOf(state);
   return (
     <span className={`status tone-${tone}`}>
-      <span aria-hidden>{sign}</span> {children ?? state.replaceAll("-", " ")}
+      <span aria-hidden>{sign}</span>{" "}
+      <span className="word">{children ?? state.replaceAll("-", " ")}</span>
     </span>
   );
 }

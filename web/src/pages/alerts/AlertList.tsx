@@ -1,4 +1,4 @@
-import type { Alert } from "../../api/alerts";
+import { isBisecting, type Alert } from "../../api/alerts";
 import { Ago } from "../../components/Ago";
 import { PageLink } from "../../components/Links";
 import { Status } from "../../components/Status";
@@ -18,18 +18,16 @@ export function AlertList({ alerts }: { alerts: Alert[] }) {
   );
 }
 
-function AlertSummary({
-  alert: { id, state, commit, steps, who, note, created_at },
-}: {
-  alert: Alert;
-}) {
+function AlertSummary({ alert }: { alert: Alert }) {
+  const { id, state, commit, steps, who, note, created_at } = alert;
   const findings = steps.map(({ finding }) => finding).sort(bySignificance);
   const guilty = findings.find(({ explanation }) => explanation)?.explanation?.functions[0];
-  const searching = steps.some(({ state }) => state === "bisecting");
+  const searching = isBisecting(alert);
   return (
     <li className="stack tight padded">
       <div className="row spread">
         <PageLink to={`commits/${commit.sha}`}>
+          {searching && "At or before "}
           <span className="mono">{shortSha(commit.sha)}</span> <strong>{commit.subject}</strong>
         </PageLink>
         <span className="row">

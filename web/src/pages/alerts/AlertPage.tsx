@@ -1,5 +1,5 @@
 import { useParams } from "react-router";
-import { useAlert } from "../../api/alerts";
+import { isBisecting, useAlert } from "../../api/alerts";
 import { Ago } from "../../components/Ago";
 import { CommitLink } from "../../components/Links";
 import { Await } from "../../components/Notice";
@@ -16,11 +16,11 @@ export function AlertPage() {
       {(alert) => (
         <>
           <PageHeader
-            title={`Alert ${alert.id}: ${alert.commit.subject}`}
+            title={`Alert ${alert.id}: ${isBisecting(alert) ? "finding the commit" : alert.commit.subject}`}
             detail={
               <>
-                <CommitLink sha={alert.commit.sha} /> {alert.commit.author}{" "}
-                <Ago time={alert.created_at} />
+                {isBisecting(alert) && "at or before"}
+                <CommitLink sha={alert.commit.sha} /> <Ago time={alert.created_at} />
               </>
             }
           />

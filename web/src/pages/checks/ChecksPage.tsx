@@ -18,6 +18,7 @@ type Testbed = CheckMatrix["testbeds"][number];
 const nameOf = ({ scheme, impl }: Impl) => `${scheme}/${impl}`;
 const summaries = ({ statuses }: Impl) =>
   statuses.flatMap((s) => [correctness(s), constantTime(s)]);
+const failing = (impl: Impl) => Number(summaries(impl).includes("fail"));
 
 export function ChecksPage() {
   const [commit] = useUrlParam("commit");
@@ -85,7 +86,13 @@ function Matrix({ testbeds, impls }: CheckMatrix) {
         : { impl: nameOf(impl), testbed: testbed.name },
     );
   const columns: Column<Impl>[] = [
-    { heading: "Impl", cell: nameOf, className: "nowrap sticky" },
+    {
+      heading: "Impl",
+      cell: (impl) => (
+        <span className={failing(impl) ? "toned tone-bad" : undefined}>{nameOf(impl)}</span>
+      ),
+      className: "case-name sticky",
+    },
     ...testbeds.map((testbed, index) => ({
       heading: (
         <>
@@ -107,7 +114,6 @@ function Matrix({ testbeds, impls }: CheckMatrix) {
       ),
     })),
   ];
-  const failing = (impl: Impl) => Number(summaries(impl).includes("fail"));
   return (
     <DataTable
       label="Checks by impl and testbed"

@@ -97,8 +97,9 @@ function Changes({ commit, alert }: { commit: Commit; alert?: Alert }) {
     <Await query={earlier} what="earlier commits">
       {({ items }) => {
         const previous = commit.position === null ? commit.parent : items.find(hasFigures)?.sha;
-        const base = alert?.steps[0]?.good.sha ?? previous;
-        const ready = alert || hasFigures(commit) || commit.position === null;
+        const step = alert?.steps.find(({ bad }) => bad.sha === commit.sha);
+        const base = step?.good.sha ?? previous;
+        const ready = step || hasFigures(commit) || commit.position === null;
         return base && ready ? (
           <StoredComparison base={base} head={commit.sha} />
         ) : (

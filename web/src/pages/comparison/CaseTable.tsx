@@ -12,9 +12,9 @@ import { keyOf } from "./significance";
 
 const NONE = "none";
 
-/** `cases` come most significant first. The first that has an explanation starts open. */
+/** `cases` come most significant first. The first explained slowdown starts open. */
 export function CaseTable({ cases }: { cases: CaseComparison[] }) {
-  const explained = cases.find(({ explanation }) => explanation);
+  const explained = cases.find(({ explanation, unit }) => explanation && unit !== "bytes");
   const [open, setOpen] = useUrlParam("case", explained ? keyOf(explained) : NONE);
   const figure = (finding: CaseComparison, side: "base" | "head") => (
     <Figure value={finding[side]} provenance={finding.provenance} />
@@ -60,9 +60,10 @@ export function CaseTable({ cases }: { cases: CaseComparison[] }) {
   );
 }
 
-function interval({ ratio, low, high, method }: CaseComparison): string {
+function interval({ ratio, low, high, method, provenance }: CaseComparison): string {
   if (low != null && high != null) return `${formatChange(low)} to ${formatChange(high)}`;
-  if (method) return method === "same-code" ? "same code" : "exact";
+  if (method === "same-code") return "same code";
+  if (method) return provenance === "estimated" ? "by the model" : "exact";
   return ratio == null ? "–" : "not interleaved";
 }
 
@@ -77,7 +78,7 @@ function Details({ finding }: { finding: CaseComparison }) {
     metric: metric ?? "",
   });
   return (
-    <div className="stack tight case-details">
+    <div className="columns case-details">
       {finding.explanation && <Explanation explanation={finding.explanation} />}
       <Facts
         facts={{

@@ -23,6 +23,23 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
   const inGroup = (group: string) => cases.filter((finding) => groupOf(finding) === group);
   const listed = inGroup(shown);
   const metrics = ["", ...distinct(all.flatMap((finding) => finding.metric ?? []))];
+  if (all.length === 0) {
+    return (
+      <>
+        <Obstacles comparison={comparison} />
+        <div className="panel">
+          {comparison.same_code ? (
+            <Empty title="No case's machine code changed" />
+          ) : (
+            <Empty title="No figures to compare">
+              Measure both commits, or run a gate on them.
+            </Empty>
+          )}
+        </div>
+        <Omitted comparison={comparison} />
+      </>
+    );
+  }
   return (
     <>
       <Obstacles comparison={comparison} />
@@ -46,7 +63,7 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
           <Empty title={`No ${shown} cases`}>
             {cases.length < all.length
               ? "Clear the filters to see the rest."
-              : all.length > 0 && "The buttons above unfold the others."}
+              : "The buttons above unfold the others."}
           </Empty>
         </div>
       )}

@@ -36,7 +36,7 @@ export function Explanation({ explanation }: { explanation: Explained }) {
     { heading: "Head", cell: (row) => formatNumber(row.head), className: "numeric" },
   ];
   return (
-    <div className="panel explanation">
+    <div className="panel">
       <p className="padded muted">
         Instructions counted on {target}: {formatNumber(base)} → {formatNumber(head)}
         {base > 0 && ` (${formatChange(head / base)})`}

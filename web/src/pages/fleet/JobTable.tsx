@@ -9,11 +9,12 @@ const COLUMNS: Column<Job>[] = [
   { heading: "Job", cell: ({ id }) => <PageLink to={`jobs/${id}`}>#{id}</PageLink> },
   { heading: "State", cell: (job) => <JobState job={job} /> },
   { heading: "For", cell: ({ purpose }) => purpose, className: "wide-only" },
-  { heading: "Testbed", cell: ({ testbed }) => testbed, className: "nowrap" },
-  { heading: "Commit", cell: ({ commit }) => <CommitLink sha={commit} /> },
+  { heading: "Testbed", cell: ({ testbed }) => testbed, className: "case-name" },
+  { heading: "Commit", cell: ({ commit }) => <CommitLink sha={commit} />, className: "wide-only" },
   { heading: "Subject", cell: ({ subject }) => subject, className: "elastic wide-only" },
   {
     heading: "Since",
+    className: "wide-only",
     cell: (job) => <Ago time={job.finished_at ?? job.started_at ?? job.created_at} />,
   },
   {

@@ -11,7 +11,7 @@ import { Panel } from "../../components/Panel";
 import { ComparedChecks } from "../comparison/ComparedChecks";
 import { ComparisonView } from "../comparison/ComparisonView";
 import { JobTable } from "../fleet/JobTable";
-import { GateStatus } from "./GateStatus";
+import { GateStatus, tally } from "./GateStatus";
 
 export function GatePage() {
   return (
@@ -20,7 +20,7 @@ export function GatePage() {
         <>
           <PageHeader title={`Gate ${gate.id}`} detail={<Sides gate={gate} />} />
           <p className="panel padded" role="status">
-            <GateStatus gate={gate} /> {gate.summary}
+            <GateStatus gate={gate} /> {tally(gate)}
           </p>
           {gate.head && (gate.verdict === "regressed" || gate.verdict === "failed") && (
             <Acceptance commit={gate.head} />

@@ -5,12 +5,12 @@ import { CommitLink, PageLink } from "../../components/Links";
 import { Await, Empty } from "../../components/Notice";
 import { PageHeader } from "../../components/PageHeader";
 import { Pager, useCursor } from "../../components/Pager";
-import { GateStatus } from "./GateStatus";
+import { GateStatus, tally } from "./GateStatus";
 
 const COLUMNS: Column<Gate>[] = [
   { heading: "Gate", cell: ({ id }) => <PageLink to={`gates/${id}`}>#{id}</PageLink> },
   { heading: "Verdict", cell: (gate) => <GateStatus gate={gate} /> },
-  { heading: "Summary", cell: ({ summary }) => summary, className: "elastic" },
+  { heading: "Summary", cell: tally, className: "elastic" },
   { heading: "Ref", cell: ({ ref }) => ref, className: "nowrap wide-only" },
   {
     heading: "Base",

@@ -29,7 +29,7 @@ export function HistoryPanel({ metric, all, scale, onRemove }: Props) {
   const navigate = useNavigate();
   const histories = useMemo(() => all.filter((one) => metricLabel(one) === metric), [all, metric]);
   const drawing = useMemo(
-    () => drawHistory(histories, metric, scale, theme),
+    () => drawHistory(histories, metric, scale, theme, window.innerWidth),
     [histories, metric, scale, theme],
   );
   const save = () => {

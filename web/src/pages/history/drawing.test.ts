@@ -26,7 +26,7 @@ test("a changed testbed breaks the line and is marked, but is no change point", 
 
 test("the band spans two deviations, and only levels whose noise is known", () => {
   const [band] = drawHistory([history], "cycles", "absolute", "light").data;
-  expect(band.x).toEqual([0, 1.5, 1.5, 0, null]);
+  expect(band.x).toEqual([0, 2, 2, 0, null]);
   expect(band.y).toEqual([90, 90, 110, 110, null]);
 });
 

@@ -1,7 +1,15 @@
 import type { Annotations, Dash, Data, Shape } from "plotly.js";
 import type { History, Point } from "../../api/history";
 import type { Drawing } from "../../charts/Chart";
-import { axis, baseLayout, INK, logarithmic, plain, seriesColour } from "../../charts/style";
+import {
+  axis,
+  baseLayout,
+  INK,
+  logarithmic,
+  plain,
+  seriesColour,
+  SVG_WIDTH,
+} from "../../charts/style";
 import { PROVENANCES } from "../../components/Figure";
 import { caseName, formatChange, formatNumber, shortSha } from "../../lib/format";
 import type { Theme } from "../../lib/theme";
@@ -9,7 +17,7 @@ import type { Theme } from "../../lib/theme";
 export const SCALES = ["absolute", "relative", "log"] as const;
 export type Scale = (typeof SCALES)[number];
 
-const TICKS = 8;
+const PIXELS_PER_TICK = 170;
 const BAND_DEVIATIONS = 2;
 // Markers cost Plotly an element each, and merge into the line beyond this many.
 const MAX_MARKED_POINTS = 120;
@@ -50,6 +58,7 @@ export function drawHistory(
   metric: string,
   scale: Scale,
   theme: Theme,
+  width = SVG_WIDTH,
 ): Drawing {
   const lines = histories.map((history, index): Line => {
     const first = history.points.find(({ value }) => value > 0)?.value ?? 1;
@@ -57,7 +66,7 @@ export function drawHistory(
     return { history, colour: seriesColour(theme, index), y };
   });
   const commits = commitsOf(histories);
-  const ticks = spaced(commits);
+  const ticks = spaced(commits, width / PIXELS_PER_TICK);
   const values = histories.flatMap(({ points }) => points.map(({ value }) => value));
   const breaks = new Set(
     histories.flatMap(({ points }) => segmentsOf(points).slice(1)).map((s) => s[0]?.position ?? 0),
@@ -95,8 +104,8 @@ export function drawHistory(
   };
 }
 
-function spaced(commits: Point[]): Point[] {
-  const gap = ((commits.at(-1)?.position ?? 0) - (commits[0]?.position ?? 0)) / TICKS;
+function spaced(commits: Point[], count: number): Point[] {
+  const gap = ((commits.at(-1)?.position ?? 0) - (commits[0]?.position ?? 0)) / count;
   const chosen: Point[] = [];
   for (const commit of [...commits].reverse()) {
     if ((chosen.at(-1)?.position ?? Infinity) - commit.position >= gap) chosen.push(commit);
@@ -119,6 +128,7 @@ function curves({ history, colour, y }: Line, index: number, marked: boolean): D
     line: {
       color: colour,
       width: 1.6,
+      shape: "hv",
       dash: (dashesOf(index)
         .map((length) => `${length}px`)
         .join() || "solid") as Dash,
@@ -144,8 +154,8 @@ function describe(point: Point, unit: string): string {
 function band({ history: { levels, points }, colour, y }: Line): Data {
   const [start, end] = [points[0]?.position ?? 0, points.at(-1)?.position ?? 0];
   const corners = levels.flatMap(({ position, value, noise }, index) => {
-    const left = Math.max(start, position - 0.5);
-    const right = Math.min(end, (levels[index + 1]?.position ?? Infinity) - 0.5);
+    const left = Math.max(start, position);
+    const right = Math.min(end, levels[index + 1]?.position ?? Infinity);
     if (!noise || left >= right) return [];
     const margin = value * noise * BAND_DEVIATIONS;
     const [low, high] = [y(Math.max(0, value - margin)), y(value + margin)];

@@ -122,8 +122,8 @@ function Standings({ name, results, published }: StandingsProps) {
             </p>
           ))}
           <p className="muted key-entry">
-            Timed figures were taken one after another. To settle a close race, interleave the two
-            with <code>ringbench versus</code>.
+            A factor is against the best in its column. Timed figures were taken one after another.
+            To settle a close race, interleave the two with <code>ringbench versus</code>.
           </p>
         </div>
       </Panel>

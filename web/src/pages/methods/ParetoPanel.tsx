@@ -11,8 +11,6 @@ import { metricLabel } from "../../lib/metrics";
 import { useTheme, type Theme } from "../../lib/theme";
 import { paretoFront, type Entry, type Ranking } from "./ranking";
 
-const MAX_LABELS = 8;
-
 interface Props {
   name: string;
   title: string;
@@ -74,7 +72,6 @@ function draw(points: Point[], speed: Entry, size: string, theme: Theme): Drawin
         `<b>${plain(p.impl)}</b><br>${formatNumber(p.time)} ${plain(speed.metric)}<br>${formatNumber(p.size)} ${size}`,
     ),
     marker: { color, size: 9, symbol: PROVENANCES[speed.provenance].symbol },
-    text: members.map(({ impl }) => plain(impl)),
     cliponaxis: false,
   });
   const rest = points.filter((point) => !front.includes(point));
@@ -83,13 +80,12 @@ function draw(points: Point[], speed: Entry, size: string, theme: Theme): Drawin
     data: [
       {
         ...trace(rest, "others", INK[theme].muted),
-        mode: rest.length > MAX_LABELS ? "markers" : "text+markers",
-        textposition: "middle right",
-        textfont: { size: 10, color: INK[theme].muted },
+        mode: "markers",
       },
       {
         ...trace(front, "Pareto front", colour),
         mode: "text+lines+markers",
+        text: front.map(({ impl }) => plain(impl)),
         textposition: "bottom left",
         line: { color: colour, width: 1.5, shape: "hv" },
       },
@@ -97,7 +93,6 @@ function draw(points: Point[], speed: Entry, size: string, theme: Theme): Drawin
     layout: {
       ...baseLayout(theme),
       showlegend: true,
-      margin: { l: 16, r: 40, t: 24, b: 16 },
       xaxis: { ...axis(theme, size), rangemode: "tozero" },
       yaxis: {
         ...axis(theme, `${metricLabel(speed)}, ${speed.provenance} on ${speed.testbed}`),

@@ -1,0 +1,76 @@
+"""The dashboard at scale: `make bench-dashboard`. Exits with 1 if a figure misses its target."""
+
+import os
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+
+import typer
+
+from benchmarks.dashboard.findings import ALERTS, add_findings
+from benchmarks.dashboard.visits import visit
+from benchmarks.service import dataset
+from benchmarks.stack import start_service
+from ringbench.console import print_table
+from tests.support.browser import chromium
+
+MAX_MILLISECONDS, MAX_KILOBYTES = 1000, 250
+
+
+def views(commits: int) -> dict[str, str]:
+    return {
+        "overview": "",
+        "commits": "/commits",
+        "commit": "/commits/HEAD",
+        "compare, oldest and newest": f"/compare?base={dataset.sha_at(0)}&head=HEAD",
+        f"history, 6 series of {commits:,}": "/history?commits=1000",
+        "methods": "/methods",
+        "checks": "/checks",
+        "alerts": "/alerts",
+        "alert": "/alerts/1",
+        "gates": "/gates",
+        "gate, 1,000 regressions": "/gates/1",
+        "fleet": "/fleet",
+        "job": "/jobs/1",
+        "settings": "/settings",
+    }
+
+
+def report(url: str, commits: int, repeats: int) -> bool:
+    """Prints the table, and returns whether every target is met."""
+    rows, met = [], True
+    with chromium() as browser:
+        for name, path in views(commits).items():
+            visits = [visit(browser, url, f"/p/{dataset.PROJECT}{path}") for _ in range(repeats)]
+            times = [one.milliseconds for one in visits]
+            size = max(one.kilobytes for one in visits)
+            fine = median(times) < MAX_MILLISECONDS and (
+                bool(path) or size < MAX_KILOBYTES
+            )
+            met &= fine
+            figures = (f"{figure:,.0f}" for figure in (median(times), max(times), size))
+            rows.append((name, *figures, "" if fine else "MISSED"))
+    print_table(["view", "median ms", "slowest ms", "KB sent", ""], rows, right=(1, 2, 3))
+    print(
+        f"Targets: medians under {MAX_MILLISECONDS} ms; overview under {MAX_KILOBYTES} KB"
+    )
+    print(f"{os.cpu_count()} cores; load average {os.getloadavg()[0]:.1f} over a minute")
+    return met
+
+
+def main(
+    commits: int = typer.Option(1000, min=ALERTS + 1, help="1,000 cases on 10 testbeds each."),
+    repeats: int = typer.Option(5, min=1, help="Visits to each view, with an empty cache."),
+) -> None:
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        url, _ = start_service(stack, Path(folder))
+        print(f"Filling to {commits * dataset.CASES * dataset.TESTBEDS:,} results", flush=True)
+        dataset.create_frame()
+        dataset.add_commits(range(commits), measured=True)
+        add_findings()
+        raise typer.Exit(not report(url, commits, repeats))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,61 @@
+"""Synthetic checks, change points, alerts and a gate on top of the service benchmark's history."""
+
+from itertools import pairwise
+
+from sqlalchemy import select, text
+
+from ringbench.gate.model import CaseComparison, Comparison
+from ringbench_server.alerts.models import Alert, Step
+from ringbench_server.alerts.suspects import blank_case
+from ringbench_server.commits.history import newest_commits
+from ringbench_server.db import now, transaction
+from ringbench_server.gates.models import Gate
+from ringbench_server.projects.models import Project
+from ringbench_server.results.models import Series
+
+ALERTS, STEPS_PER_ALERT, GATE_CASES = 30, 20, 1000
+
+_CHECKS = """
+INSERT INTO checks (commit_id, testbed_id, scheme, impl, "check", status, detail, log)
+SELECT DISTINCT commits.id, testbeds.id, scheme, impl, kind, 'pass', '', ''
+FROM commits, testbeds, cases,
+    unnest(ARRAY['build', 'kat', 'rejection', 'product', 'constant-time']) kind
+WHERE position > (SELECT max(position) - 20 FROM commits)"""
+# One wherever the history changes a case's code.
+_LEVELS = """
+INSERT INTO levels (series_id, commit_id, fingerprint_id, value, ratio, noise, exact)
+SELECT series.id, commits.id, testbed_id, 100000, 1.01, 0.003, metric = 'instructions'
+FROM series JOIN commits ON position % 50 = (50 - case_id % 50) % 50"""
+
+
+def _regression(series: Series) -> CaseComparison:
+    figures = {"base": 100_000, "head": 110_000 + series.id, "ratio": 1.1 + series.id / 100_000}
+    return blank_case(series).model_copy(update={"verdict": "regressed", **figures})
+
+
+def add_findings() -> None:
+    with transaction() as session:
+        session.execute(text(_CHECKS))
+        session.execute(text(_LEVELS))
+        project = session.scalars(select(Project)).one()
+        series = session.scalars(select(Series).order_by(Series.id).limit(GATE_CASES)).all()
+        commits = newest_commits(session, project, ALERTS + 1)
+        for bad, good in pairwise(commits):
+            alert = Alert(project=project, commit=bad)
+            sides = {"origin": good, "good": good, "bad": bad, "end": bad}
+            session.add_all(
+                Step(
+                    project_id=project.id,
+                    series=one,
+                    alert=alert,
+                    state="located",
+                    finding=_regression(one).model_dump(mode="json"),
+                    **sides,
+                )
+                for one in series[:STEPS_PER_ALERT]
+            )
+        comparison = Comparison(verdict="regressed", cases=[_regression(one) for one in series])
+        gate = Gate(project=project, request={}, trusted=True, state="done", deadline=now())
+        gate.verdict, gate.comparison = comparison.verdict, comparison.model_dump(mode="json")
+        session.add(gate)
+        session.execute(text("ANALYZE"))

@@ -1,0 +1,4 @@
+bench-dashboard: test-packages setup
+	$(BIN)/python -m benchmarks.dashboard $(ARGS)
+
+.PHONY: bench-dashboard
