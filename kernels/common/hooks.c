@@ -10,5 +10,4 @@ __attribute__((weak)) void coprocessor_begin(enum coprocessor_work work, unsigne
     (void)bits;
 }
 
-__attribute__((weak)) void coprocessor_end(void) {
-}
+__attribute__((weak)) void coprocessor_end(void) {}

@@ -13,7 +13,7 @@ import pytest
 
 from generator.manifest import ROOT
 from generator.modular import is_prime
-from tests.support.ntruprime import kernel
+from tests.support.kernel_calls import kernel
 
 SABER = pytest.mark.parametrize("label", ["lightsaber/ref", "lightsaber/avx2-ntt"])
 LPRIME = pytest.mark.parametrize("label", ["ntrulpr761/ref", "ntrulpr761/avx2-rader"])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.support import ntru as spec
-from tests.support.ntruprime import aligned, kernel
+from tests.support.kernel_calls import aligned, kernel
 
 every_kernel = pytest.mark.parametrize("label", spec.PORTABLE_AND_AVX2)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.support import ntru as spec
-from tests.support.ntruprime import kernel
+from tests.support.kernel_calls import kernel
 
 LABELS = spec.PORTABLE_AND_AVX2
 HPS = [label for label in LABELS if "hps" in label]

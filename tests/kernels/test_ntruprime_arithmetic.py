@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.support import ntruprime as spec
-from tests.support.ntruprime import kernel
+from tests.support.kernel_calls import kernel
 
 SIZES = (653, 761, 857, 953, 1013, 1277)
 

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from tests.support import ntruprime as spec
-from tests.support.ntruprime import kernel, prefixed_hash
+from tests.support.kernel_calls import kernel
+from tests.support.ntruprime import prefixed_hash
 
 IMPL_NAMES = ("c-good", "avx2-cosets")
 STREAMLINED = [f"sntrup{n}/{name}" for n in (653, 761) for name in IMPL_NAMES]

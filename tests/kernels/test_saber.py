@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.support.ntruprime import aligned, kernel
+from tests.support.kernel_calls import aligned, kernel
 
 SETS = ("lightsaber", "saber", "firesaber")
 CODECS = pytest.mark.parametrize("label", [f"{s}/{i}" for s in SETS for i in ("ref", "avx2-ntt")])

@@ -14,9 +14,9 @@ from generator.model import PlanError
 from generator.split.avx2.division import divide
 from generator.split.plan import parse_plan
 from generator.split.search import sound_plans
+from tests.support.kernel_calls import aligned
 from tests.support.matrix import IMPLS, strict_bench
 from tests.support.ntru import product
-from tests.support.ntruprime import aligned
 
 PORTABLE, AVX2 = "split.portable", "split.avx2.mul"
 

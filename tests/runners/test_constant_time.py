@@ -49,7 +49,8 @@ def test_public_branches_a_leaky_heap_and_an_idle_division_pass(planted, target)
 @pytest.mark.parametrize("target", ["native", "qemu-aarch64"])
 def test_an_allowance_covers_a_function_and_its_callees_and_no_more(planted, target):
     helpers = LEAKY.format(LEAKS["branch"][0]) + (
-        "\n__attribute__((noinline)) void sample(const uint8_t *x) { leaky(x); sink = 9u / (*x | 1); }"
+        "\n__attribute__((noinline)) void sample(const uint8_t *x) {"
+        "leaky(x); sink = 9u / (*x | 1); }"
     )
     planted.add("inside", helpers=helpers, decaps="sample(sk);")
     planted.add("outside", helpers=helpers, decaps="sample(sk); leaky(sk);")

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from generator import manifest
+from tests.support.kernel_calls import aligned, kernel
 from tests.support.m4 import M4Program
-from tests.support.ntruprime import aligned, kernel
 
 SNTRUP = ["sntrup653", "sntrup761"]
 NTRU = ["ntruhps2048509", "ntruhrss701"]

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 from generator import manifest
+from tests.support.kernel_calls import aligned, kernel
 from tests.support.matrix import IMPLS
 from tests.support.neon import NeonProgram
-from tests.support.ntruprime import aligned, kernel
 
 QUICK = ("ntruhps2048677", "ntruhrss701", "lightsaber", "firesaber", "sntrup653", "ntrulpr761")
 FASTEST = {
