@@ -16,6 +16,8 @@ NOMINAL_QUANTILE = 0.1
 # The canary misses a round that lost the core to another process, but that round takes far longer.
 PREEMPTED_FACTOR = 2
 MIN_ROUNDS_PER_PROCESS = 3
+# Of the processes, at each end. On a busy machine a few are off by tens of percent throughout.
+TRIMMED_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -54,14 +56,18 @@ def estimate_ratio(
     """
     kept = _quiet_pairs(processes, base, head)
     logs = [np.log(pairs[:, 1] / pairs[:, 0]) for pairs in kept]
-    medians = np.array([np.median(rounds) for rounds in logs])
-    centre = float(medians.mean())
+    medians = np.sort([np.median(rounds) for rounds in logs])
+    trimmed = int(TRIMMED_SHARE * len(medians))
+    middle = medians[trimmed : len(medians) - trimmed]
+    centre = float(middle.mean())
     if len(kept) == 1:
         low, high = float(logs[0].min()), float(logs[0].max())
     else:
-        error = float(medians.std(ddof=1)) / len(kept) ** 0.5
+        # The standard error of a trimmed mean comes from the winsorized sample.
+        squares = float(np.clip(medians, middle[0], middle[-1]).var()) * len(medians)
+        error = (squares / len(middle) / (len(middle) - 1)) ** 0.5
         # Two processes far apart would otherwise give a bound that overflows.
-        reach = min(critical_t(confidence, len(kept) - 1) * error, 10.0)
+        reach = min(critical_t(confidence, len(middle) - 1) * error, 10.0)
         low, high = centre - reach, centre + reach
     base_time, head_time = np.median(np.concatenate(kept), axis=0)
     return Ratio(

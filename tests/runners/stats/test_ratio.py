@@ -30,6 +30,11 @@ def test_preempted_rounds_are_dropped_although_the_canary_is_calm():
     assert estimate_ratio([process([1, 30, 1, 20, 25, 1, 9])] * 2).ratio == 1
 
 
+def test_one_wild_process_does_not_swamp_the_rest():
+    ratio = estimate_ratio([process([value] * 9) for value in (1.04, 1.05, 1.05, 1.06, 1.05, 1.6)])
+    assert 1.03 < ratio.low < ratio.high < 1.07
+
+
 def test_many_rounds_do_not_hide_that_processes_disagree():
     ratio = estimate_ratio([process([value] * 500) for value in (0.96, 1.0, 1.04)])
     assert ratio.low < 0.96 and ratio.high > 1.04
