@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.support import ntruprime as spec
-from tests.support.kernel_calls import kernel
+from tests.support.kernel_calls import aligned, kernel
 
 SIZES = (653, 761, 857, 953, 1013, 1277)
 
@@ -45,7 +45,7 @@ def test_any_string_decodes_as_specified_and_encodes_canonically(label, code):
         entries, decoded = spec.decode(data, moduli), kem.big([1] * kem.padded)
         kem.call(f"decode_{code}", decoded, data)
         assert decoded.tolist() == kem.big(step * np.array(entries) - kem.q // 2).tolist()
-        encoded = spec.aligned(length + 32, np.uint8)
+        encoded = aligned(length + 32, np.uint8)
         kem.call(f"encode_{code}", encoded, decoded)
         assert encoded.tobytes() == spec.encode(entries, moduli) + bytes(32)
 
@@ -53,7 +53,7 @@ def test_any_string_decodes_as_specified_and_encodes_canonically(label, code):
 @over_sizes("sntrup")
 def test_every_coefficient_rounds_to_the_nearest_multiple_of_three(label):
     kem = kernel(label)
-    encoded, decoded = spec.aligned(kem.sizes["ct"], np.uint8), kem.big()
+    encoded, decoded = aligned(kem.sizes["ct"], np.uint8), kem.big()
     for first in range(0, kem.q, kem.n):
         values = spec.centre(np.arange(first, first + kem.n), kem.q)
         kem.call("encode_rounded", encoded, kem.big(values))
@@ -114,7 +114,7 @@ def test_words_reduce_exactly_modulo_q(label):
     edges = [0, kem.q - 1, kem.q, 0x7FFF, 0x8000, 0xFFFF, 0x7FFF7FFF, 0x80008000, 0xFFFFFFFF]
     words[: len(edges)] = edges
     uniform = kem.big()
-    kem.call("sample_uniform", uniform, spec.aligned(kem.padded, np.uint32, words))
+    kem.call("sample_uniform", uniform, aligned(kem.padded, np.uint32, words))
     assert uniform.tolist() == kem.big(words % kem.q - kem.q // 2).tolist()
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.support import ntruprime as spec
-from tests.support.kernel_calls import kernel
+from tests.support.kernel_calls import aligned, kernel
 from tests.support.ntruprime import prefixed_hash
 
 IMPL_NAMES = ("c-good", "avx2-cosets")
@@ -92,7 +92,7 @@ def test_a_well_formed_ciphertext_is_accepted_only_at_the_right_weight(label, ex
 def run_batch(kem, tape):
     kem.serve(tape)
     pks, sks = kem.buffers("pk", "sk", count=BATCH)
-    scratch = spec.aligned(8 * BATCH * kem.padded, np.uint8)
+    scratch = aligned(8 * BATCH * kem.padded, np.uint8)
     if kem.call("crypto_kem_keypair_batch", pks, sks, scratch):
         return None
     rows = zip(pks.reshape(BATCH, -1), sks.reshape(BATCH, -1), strict=True)
