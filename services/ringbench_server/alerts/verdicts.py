@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sqlalchemy import func, select
+from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.orm import Session
 
 from ringbench.gate.policy import Policy
@@ -70,7 +71,7 @@ def _baselines(session: Session, ids: list[int]) -> Iterator[_Finding]:
     testbeds = select(Job.testbed_id).where(Job.commit_id.in_(ids))
     measured = select(Job.commit_id, Job.testbed_id).filter_by(kind="measure", state="done")
     measured = measured.join(Job.commit).where(Job.testbed_id.in_(testbeds))
-    oldest = measured.distinct(Job.testbed_id).order_by(Job.testbed_id, Commit.position)
+    oldest = measured.ext(distinct_on(Job.testbed_id)).order_by(Job.testbed_id, Commit.position)
     for commit_id, testbed_id in session.execute(oldest):
         yield commit_id, testbed_id, "baseline"
 
