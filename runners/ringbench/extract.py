@@ -4,7 +4,6 @@ import re
 import shlex
 from pathlib import Path
 
-from ringbench.building.includes import closure
 from ringbench.errors import InputError
 from ringbench.targets import known_targets
 from ringbench.trees import Implementation
@@ -72,7 +71,7 @@ def extract(impl: Implementation, folder: Path) -> list[Path]:
     recipe = impl.recipe()
     sources = [source.path for source in recipe.sources]
     public = [d / name for d in recipe.include for name in _PUBLIC_HEADERS if (d / name).is_file()]
-    needed = {p for start in (*sources, *public) for p in closure(start, recipe.include, ())}
+    needed = {Path(p) for start in (*sources, *public) for p in recipe.includes.closure(start)}
     prefix = re.sub(r"\W", "_", f"{impl.prefix}{impl.scheme}_{impl.name}_")
     texts = {
         _destination(path, recipe): path.read_text()

@@ -1,5 +1,6 @@
 """Hashes a source with everything that it may include, without running the preprocessor."""
 
+import os
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -34,36 +35,50 @@ def _scan_text(text: bytes) -> _Scanned:
     )
 
 
-def closure(
-    source: Path, folders: tuple[Path, ...], flags: tuple[str, ...]
-) -> dict[Path, tuple[str, str]]:
-    """Each file with the name it is included by and its digest.
+class IncludeScanner:
+    """For one build: it looks each file up once, and so misses later edits."""
 
-    Conditions are ignored, so this may cover more files than the compiler reads.
-    """
-    seen: dict[Path, _Scanned] = {}
-    named: dict[Path, tuple[str, str]] = {}
+    def __init__(self, folders: tuple[Path, ...]) -> None:
+        self._folders = tuple(map(str, folders))
+        self._found: dict[tuple[str, str], tuple[str, _Scanned] | None] = {}
 
-    def visit(name: str, beside: Path) -> None:
-        candidates = (folder / name for folder in (beside, source.parent, *folders))
-        for path in dict.fromkeys(p.resolve() for p in candidates if p.is_file()):
-            if path not in seen:
-                seen[path] = scanned = _scan_text(path.read_bytes())
-                named[path] = (name, scanned.digest)
-                for included in scanned.names:
-                    visit(included, path.parent)
+    def _look_up(self, folder: str, name: str) -> tuple[str, _Scanned] | None:
+        # On strings: pathlib took three quarters of a cached build's time.
+        if (folder, name) not in self._found:
+            path = os.path.normpath(os.path.join(folder, name))  # noqa: PTH118
+            exists = os.path.isfile(path)  # noqa: PTH113
+            self._found[folder, name] = (
+                (path, _scan_text(Path(path).read_bytes())) if exists else None
+            )
+        return self._found[folder, name]
 
-    visit(source.name, source.parent)
-    known = 0
-    while known < len(seen) and any(scanned.computes for scanned in seen.values()):
-        known = len(seen)
-        in_flags = _scan_text(" ".join(flags).encode()).quoted
-        for path, scanned in list(seen.items()):
-            for name in (*scanned.quoted, *in_flags):
-                visit(name, path.parent)
-    return named
+    def closure(self, source: Path, flags: tuple[str, ...] = ()) -> dict[str, tuple[str, str]]:
+        """Each file's path, with the name that it is included by and its digest.
 
+        Conditions are ignored, so this may cover more files than the compiler reads.
+        """
+        seen: dict[str, _Scanned] = {}
+        named: dict[str, tuple[str, str]] = {}
+        folders = (str(source.parent), *self._folders)
 
-def closure_digest(source: Path, folders: tuple[Path, ...], flags: tuple[str, ...]) -> str:
-    """It does not depend on where the tree lies: two checkouts share their objects."""
-    return cache.digest(list(closure(source, folders, flags).values()))
+        def visit(name: str, includer: str) -> None:
+            for folder in (includer.rpartition("/")[0], *folders):
+                if (found := self._look_up(folder, name)) and found[0] not in seen:
+                    path, seen[found[0]] = found
+                    named[path] = (name, seen[path].digest)
+                    for included in seen[path].names:
+                        visit(included, path)
+
+        visit(source.name, str(source))
+        known = 0
+        while known < len(seen) and any(scanned.computes for scanned in seen.values()):
+            known = len(seen)
+            in_flags = _scan_text(" ".join(flags).encode()).quoted
+            for path, scanned in list(seen.items()):
+                for name in (*scanned.quoted, *in_flags):
+                    visit(name, path)
+        return named
+
+    def digest(self, source: Path, flags: tuple[str, ...]) -> str:
+        """It does not depend on where the tree lies: two checkouts share their objects."""
+        return cache.digest(list(self.closure(source, flags).values()))

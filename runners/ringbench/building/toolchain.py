@@ -8,7 +8,6 @@ from functools import cache as memoized
 from pathlib import Path
 
 from ringbench import cache, process
-from ringbench.building.includes import closure_digest
 from ringbench.errors import InputError
 from ringbench.process import Failure
 from ringbench.trees.implementation import Recipe, Source
@@ -72,7 +71,7 @@ class Toolchain:
             self.version,
             flags,
             label,
-            closure_digest(path, recipe.include, flags),
+            recipe.includes.digest(path, flags),
         )
 
         def make(output: Path) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -13,6 +14,8 @@ from pydantic import (
     Field,
     model_validator,
 )
+
+from ringbench.building.includes import IncludeScanner
 
 KEM_OPERATIONS = ("keypair", "encaps", "decaps")
 MAX_BUFFER_BYTES = 8 << 20
@@ -149,6 +152,10 @@ class Recipe:
     sources: tuple[Source, ...]
     include: tuple[Path, ...]
     roots: dict[Path, str]
+
+    @cached_property
+    def includes(self) -> IncludeScanner:
+        return IncludeScanner(self.include)
 
 
 @dataclass(frozen=True, eq=False)
