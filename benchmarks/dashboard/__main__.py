@@ -45,16 +45,12 @@ def report(url: str, commits: int, repeats: int) -> bool:
             visits = [visit(browser, url, f"/p/{dataset.PROJECT}{path}") for _ in range(repeats)]
             times = [one.milliseconds for one in visits]
             size = max(one.kilobytes for one in visits)
-            fine = median(times) < MAX_MILLISECONDS and (
-                bool(path) or size < MAX_KILOBYTES
-            )
+            fine = median(times) < MAX_MILLISECONDS and (bool(path) or size < MAX_KILOBYTES)
             met &= fine
             figures = (f"{figure:,.0f}" for figure in (median(times), max(times), size))
             rows.append((name, *figures, "" if fine else "MISSED"))
     print_table(["view", "median ms", "slowest ms", "KB sent", ""], rows, right=(1, 2, 3))
-    print(
-        f"Targets: medians under {MAX_MILLISECONDS} ms; overview under {MAX_KILOBYTES} KB"
-    )
+    print(f"Targets: medians under {MAX_MILLISECONDS} ms; overview under {MAX_KILOBYTES} KB")
     print(f"{os.cpu_count()} cores; load average {os.getloadavg()[0]:.1f} over a minute")
     return met
 
