@@ -7,12 +7,14 @@ from tests.support.matrix import IMPLS, assert_all_pass, built, over, own_bench
 # The constant-time check runs once per family and impl name here, and on all in the full matrix.
 LEAK_CHECKED = set({(impl.ring.kind, impl.name): impl for impl in reversed(IMPLS)}.values())
 IMPORTS = {"randombytes", "memcpy", "memmove", "memset", "_GLOBAL_OFFSET_TABLE_"}
+DEBUGGING = "N"
 COMPILER_HELPERS = ("__aeabi_", "__stack_chk_", "__ashl", "__lshr", "__ashr", "__bswap", "__mem")
 
 
 def symbols(program):
     listing = subprocess.check_output(["nm", "--portability", *program.objects], text=True)
-    return [line.split()[:2] for line in listing.splitlines() if not line.endswith(":")]
+    rows = [line.split()[:2] for line in listing.splitlines() if not line.endswith(":")]
+    return [(name, kind) for name, kind in rows if kind != DEBUGGING]
 
 
 @over(IMPLS)
