@@ -1,5 +1,6 @@
 BIN := $(CURDIR)/.venv/bin
-PYTEST := $(BIN)/pytest -q -n 2 --dist worksteal
+# These run in one process: the servers that they start use the other core.
+SERVICE_TESTS := tests/services tests/e2e
 FULL := $(BIN)/pytest -q -m full
 PEER ?= build/peer/pqclean
 WEB_SOURCES := $(shell find web -name node_modules -prune -o -name dist -prune -o -type f -print)
@@ -52,7 +53,8 @@ lint: setup
 
 test: test-packages lint
 	cd web && npm test --silent
-	$(PYTEST)
+	$(BIN)/pytest -q -n 2 --dist worksteal $(addprefix --ignore ,$(SERVICE_TESTS))
+	$(BIN)/pytest -q $(SERVICE_TESTS)
 
 $(PEER):
 	scripts/fetch-peer $@
