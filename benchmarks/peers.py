@@ -17,11 +17,12 @@ from ringbench.selection import Selection
 from ringbench.stats.ratio import estimate_ratio
 from ringbench.trees import Tree, open_tree
 from ringbench.trees.implementation import KEM_OPERATIONS
-from ringbench.versus import DEFAULT_PROCESSES, ROUNDS, Duel, duel, shared_operations
+from ringbench.versus import ROUNDS, Duel, duel, shared_operations
 from ringbench.workbench import Workbench
 from ringbench.workload import BATCH
 
 BATCH_KEYS = 32
+PROCESSES = 31  # enough to outlast most of a shared machine's slow phases
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ def main(
     league: Annotated[list[str] | None, typer.Option(help="avx2, c or neon; repeatable.")] = None,
     scheme: options.Schemes = None,
     cc: options.Compiler = None,
-    processes: int = DEFAULT_PROCESSES,
+    processes: int = PROCESSES,
 ) -> None:
     tree = open_tree(peer)
     headers = ["scheme", "ours", *KEM_OPERATIONS, "mean", "product", "batch, per key"]

@@ -125,7 +125,9 @@ def _written_unit(reading: Reading, options: Options) -> str:
         or (reading.metric if known_unit(reading.metric) else options.units.get(""))
     )
     if not unit:
-        flag = f"--unit {metric}=UNIT" if metric else "--unit UNIT"
+        flag = "--unit UNIT"
+        if metric:
+            flag = f"--unit {_checked_name(reading, 'metric', metric)}=UNIT"
         raise error_at(reading.place, f"{quote(reading.scheme)} has no unit; name it with {flag}")
     return unit
 
