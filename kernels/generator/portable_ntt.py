@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from generator.c_text import header, initialiser
 from generator.model import Impl, PlanError, Scheme
 from generator.modular import Field, ntt_prime
-from generator.ntruprime.c_text import header, initialiser
 
 WORD_BITS = 32
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from generator.c_text import header, initialiser
 from generator.model import Impl, PlanError, Scheme
 from generator.modular import Field
-from generator.ntruprime.c_text import header, initialiser
 from generator.portable_ntt import butterfly_roots
 
 HALF_LANES = 8

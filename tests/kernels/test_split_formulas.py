@@ -153,16 +153,6 @@ def test_an_unsound_plan_is_refused(scheme, plan, cause):
         sound_plan(plan, manifest.schemes()[scheme])
 
 
-def test_a_plan_whose_exact_result_can_overflow_is_refused():
-    plan = parse_plan("toom 4-2-2 leaf 48 lanes 32")
-    plan.require_exact(761, 2295, 1)
-    with pytest.raises(PlanError, match="can overflow"):
-        plan.require_exact(761, 2295, 2295)
-    parse_plan("tmvp 3 leaf 1").require_exact(1, 2**14 - 1, 1)
-    with pytest.raises(PlanError, match="reaches 32768"):
-        parse_plan("tmvp 3 leaf 1").require_exact(1, 2**14, 1)
-
-
 @pytest.mark.parametrize(
     ("name", "known"),
     [("saber", "tmvp 4*-2-2 leaf 16"), ("ntruhrss701", "tmvp 5-3k-3k-2 leaf 8")],

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import cache, partial, reduce
 
+from generator.hashes.aes import BITS, ROUNDS, ROWS
+from generator.hashes.aes_sbox import AES_POLYNOMIAL, Circuit, sbox
 from generator.m4.asm.block import WORD, Block, Place, Value
 from generator.m4.asm.routine import Routine, assembly
 from generator.m4.bits import Word, exchange, logic
 from generator.model import Impl
-from generator.neon.aes import BITS, ROUNDS, ROWS
-from generator.neon.aes_sbox import AES_POLYNOMIAL, Circuit, sbox
 
 ROW_BYTES = WORD * BITS
 STATE_BYTES = ROWS * ROW_BYTES

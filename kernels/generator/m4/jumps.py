@@ -3,6 +3,7 @@ pair of long ones."""
 
 from functools import partial
 
+from generator.c_text import header
 from generator.m4.asm.block import WORD, Block, Place, Value
 from generator.m4.asm.routine import assembly
 from generator.m4.asm.sweep import MAX_SHORT_WORDS, OUT_SLOT, POINTER, short_word, sweep_function
@@ -10,7 +11,6 @@ from generator.m4.edges import HALF
 from generator.m4.modular import Modular, reciprocal
 from generator.m4.schoolbook import PAIRS_AT_ONCE, convolve
 from generator.model import Impl
-from generator.ntruprime.c_text import header
 
 JUMP = MAX_SHORT_WORDS  # a row is two entries of this many halfwords
 OUTPUTS = 2 * PAIRS_AT_ONCE

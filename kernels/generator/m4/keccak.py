@@ -7,11 +7,11 @@ parities are summed as each round stores its words.
 from collections.abc import Iterable, Sequence
 from itertools import product
 
+from generator.hashes.keccak import ROUNDS, rho_offsets, round_constants
 from generator.m4.asm.block import WORD, Block, Place, Value
 from generator.m4.asm.routine import Routine, assembly
 from generator.m4.bits import BITS, Word, exchange, logic, with_pending
 from generator.model import Impl
-from generator.neon.keccak import ROUNDS, rho_offsets, round_constants
 
 LANES = 25
 STATE_BYTES = 2 * WORD * LANES

@@ -4,6 +4,7 @@ sixteen products of trits."""
 from collections.abc import Sequence
 from functools import cache
 
+from generator.c_text import header
 from generator.m4.asm.block import WORD, Block, Op, Value
 from generator.m4.asm.routine import assembly
 from generator.m4.asm.sweep import (
@@ -16,7 +17,6 @@ from generator.m4.asm.sweep import (
 )
 from generator.m4.modular import checked
 from generator.model import Impl
-from generator.ntruprime.c_text import header
 
 OUTPUT_WORDS = 4
 EACH_BYTE = 0x01010101

@@ -4,15 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
+from generator.hashes.aes import BITS, ROUNDS, ROWS
+from generator.hashes.aes_sbox import AES_POLYNOMIAL, Circuit, sbox
 from generator.model import Impl
-from generator.neon.aes_sbox import AES_POLYNOMIAL, Circuit, sbox
 from generator.neon.asm.block import Block
 from generator.neon.asm.ops import VECTOR_BYTES, Address, Value
 from generator.neon.asm.routine import Routine, files
-
-ROUNDS = 14
-ROWS = 4
-BITS = 8
 
 
 def _plane(start: Address, row: int, bit: int = 0) -> Address:

@@ -2,11 +2,11 @@
 
 from functools import reduce
 
+from generator.hashes.keccak import LANE_BITS, ROUNDS, rho_offsets, round_constants
 from generator.model import Impl
 from generator.neon.asm.block import Block
 from generator.neon.asm.ops import SHIFT, VECTOR_BYTES, Value
 from generator.neon.asm.routine import Routine, files
-from generator.neon.keccak import LANE_BITS, ROUNDS, rho_offsets, round_constants
 
 ROUNDS_PER_TURN = 6  # the state goes through memory once a turn
 

@@ -2,9 +2,9 @@
 
 from dataclasses import asdict, dataclass
 
+from generator.c_text import header, initialiser
 from generator.model import Impl, PlanError
 from generator.modular import Field
-from generator.ntruprime.c_text import header, initialiser
 
 CENTRE_SHIFT = 27
 RADIX_LIMIT = 1 << 14

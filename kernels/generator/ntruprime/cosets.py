@@ -8,9 +8,9 @@ x^16 - root. ntruprime/avx2/block_product.h multiplies a block of `pairs` by a `
 
 from collections.abc import Sequence
 
+from generator.c_text import function, header
 from generator.model import Impl, PlanError
 from generator.modular import Field
-from generator.ntruprime.c_text import function, header
 from generator.ntruprime.constants import fold_limit
 from generator.ntruprime.lanes import Program, Value, reduced_sum_bound, shrunk_bound
 from generator.ntruprime.splitting import Split

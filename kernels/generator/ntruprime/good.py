@@ -1,8 +1,8 @@
 """The prime and the roots for Good's trick in ntruprime/c/good.c."""
 
+from generator.c_text import header, initialiser
 from generator.model import Impl, PlanError
 from generator.modular import Field, ntt_prime
-from generator.ntruprime.c_text import header, initialiser
 
 
 def bit_reversed(index: int, bits: int) -> int:

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from generator.c_text import initialiser
 from generator.model import PlanError
 from generator.modular import Field
-from generator.ntruprime.c_text import initialiser
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 from math import prod
 
+from generator.c_text import initialiser
 from generator.model import Impl, PlanError
 from generator.modular import Field
-from generator.ntruprime.c_text import initialiser
 from generator.ntruprime.constants import fold_limit
 from generator.ntruprime.lanes import ZERO, reduced_sum_bound
 from generator.ntruprime.splitting import Split

@@ -6,6 +6,7 @@ makes those x^16 - 1 and x^16 + 1. After a transposition each lane holds one sma
 Cooley–Tukey or Bruun halves and Karatsuba multiplies in.
 """
 
+from generator.c_text import initialiser
 from generator.model import Impl
 from generator.modular import Field
 from generator.ntruprime.butterflies import (
@@ -18,7 +19,6 @@ from generator.ntruprime.butterflies import (
     scaled,
     sums,
 )
-from generator.ntruprime.c_text import initialiser
 from generator.ntruprime.constants import fold_limit
 from generator.ntruprime.lanes import ZERO, Program, Value
 from generator.ntruprime.splitting import Split

@@ -1,8 +1,8 @@
 """Toom-4's matrices modulo q, in Montgomery form, for ntruprime/c/toom4.c."""
 
+from generator.c_text import header, initialiser
 from generator.model import Impl
 from generator.modular import Field, Matrix
-from generator.ntruprime.c_text import header, initialiser
 
 FINITE_POINTS = (0, 1, -1, 2, -2, 3)
 

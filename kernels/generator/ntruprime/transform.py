@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from generator.c_text import function, header
 from generator.model import Impl, PlanError
-from generator.ntruprime.c_text import function, header
 from generator.ntruprime.lanes import Program
 
 IN_PLACE = "int16_t *a"

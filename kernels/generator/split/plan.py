@@ -148,16 +148,6 @@ class Plan:
                 f"{self.lane_bits}-bit lanes can spare {max(self.lane_bits - bits, 0)}"
             )
 
-    def require_exact(self, terms: int, first_max: int, second_max: int) -> None:
-        """Refuses the plan unless it gives sums of `terms` products as exact signed integers.
-        Values on the way may wrap: only the result, before its shift, has to fit."""
-        largest = terms * first_max * second_max << self.lost_bits
-        if largest >= 1 << (self.lane_bits - 1):
-            raise PlanError(
-                f"plan '{self}' can overflow: its result reaches {largest}, "
-                f"which is beyond signed {self.lane_bits}-bit lanes"
-            )
-
     def require_ring(self, scheme: Scheme) -> None:
         """Refuses the plan unless its shape suits the scheme's ring."""
         if self.size < scheme.n:

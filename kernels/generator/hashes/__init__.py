@@ -1,0 +1,1 @@
+"""What the back ends share of AES and Keccak."""
