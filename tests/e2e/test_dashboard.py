@@ -10,7 +10,15 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import gate_tree
-from tests.support.browser import NARROW, WIDE, chromium, open_page, serious_violations, settle
+from tests.support.browser import (
+    NARROW,
+    WIDE,
+    chromium,
+    open_page,
+    serious_violations,
+    sign_in,
+    visit,
+)
 from tests.support.repository import Repository
 from tests.support.service import bearer, wait_for
 from tests.support.up import running_up
@@ -79,17 +87,6 @@ def browser():
 def page(browser, site):
     with open_page(browser, site.origin) as page:
         yield page
-
-
-def visit(page, address):
-    page.goto(address)
-    settle(page)
-
-
-def sign_in(page, token):
-    page.get_by_role("banner").get_by_role("link", name="Sign in").click()
-    page.get_by_label("Token", exact=True).fill(token)
-    page.keyboard.press("Enter")
 
 
 def click_point(page, point):

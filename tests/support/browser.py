@@ -53,6 +53,17 @@ def settle(page: Page) -> None:
     )
 
 
+def visit(page: Page, address: str) -> None:
+    page.goto(address)
+    settle(page)
+
+
+def sign_in(page: Page, token: str) -> None:
+    page.get_by_role("banner").get_by_role("link", name="Sign in").click()
+    page.get_by_label("Token", exact=True).fill(token)
+    page.keyboard.press("Enter")
+
+
 def serious_violations(page: Page) -> list[tuple[str, str]]:
     """What axe rates serious or critical, as (rule, element)."""
     page.evaluate((WEB / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))

@@ -19,7 +19,7 @@ from ringbench_server.gates.tasks import prepare_gate, refresh_gate
 from ringbench_server.history.models import Analysis
 from ringbench_server.history.tasks import analyse_testbed, sweep_analyses
 from ringbench_server.jobs.models import Job
-from ringbench_server.jobs.tasks import settle_job
+from ringbench_server.jobs.tasks import cancel_stranded_jobs, settle_job
 from tests.support.fake_runner import FakeRunner
 
 
@@ -52,6 +52,7 @@ class Lab:
         return self.call("GET", path)["items"]
 
     def run_tasks(self):
+        cancel_stranded_jobs()
         sweep_analyses()
         for task, ids in (
             (prepare_gate, select(Gate.id).filter_by(state="preparing").order_by(Gate.id)),

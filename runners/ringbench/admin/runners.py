@@ -27,5 +27,5 @@ def set_paused(
 
 @commands.command()
 def remove(runner_id: int, server: Server = DEFAULT_SERVER, token: Token = None) -> None:
-    """Plan no more jobs for a runner that is gone. Its results stay."""
+    """Forget a runner that is gone, and cancel its jobs. Its results stay."""
     Client(server, token).call("DELETE", f"/runners/{runner_id}")

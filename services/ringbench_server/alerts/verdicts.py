@@ -13,7 +13,7 @@ from ringbench_server.alerts.schemas import CommitVerdicts
 from ringbench_server.commits.models import Commit
 from ringbench_server.fleet.models import Testbed
 from ringbench_server.history.models import Analysis, Level
-from ringbench_server.jobs.models import OPEN_STATES, Job
+from ringbench_server.jobs.models import OPEN_STATES, RETIRED, Job
 from ringbench_server.results.models import CheckRecord, Series
 
 _GRAVEST_FIRST = (
@@ -51,6 +51,7 @@ def commit_verdicts(session: Session, commits: Sequence[Commit]) -> list[CommitV
 
 def _from_jobs(session: Session, ids: list[int]) -> Iterator[_Finding]:
     jobs = select(Job).where(Job.commit_id.in_(ids), Job.kind == "measure").order_by(Job.id)
+    jobs = jobs.where(Job.error.is_distinct_from(RETIRED))
     latest = {(job.commit_id, job.testbed_id): job for job in session.scalars(jobs)}
     behind = select(Analysis.testbed_id).where(Analysis.completed < Analysis.requested)
     unanalysed = set(session.scalars(behind))

@@ -8,6 +8,7 @@ from ringbench_server.alerts.models import Alert
 from ringbench_server.alerts.verdicts import commit_verdicts
 from ringbench_server.api import Output
 from ringbench_server.commits.history import newest_commits
+from ringbench_server.fleet.testbeds import has_runner
 from ringbench_server.latest.queries import latest_commits
 from ringbench_server.projects.models import Project
 from ringbench_server.results.models import CheckRecord
@@ -21,7 +22,7 @@ class BranchStatus(Output):
     health: Health
     commit: str | None = Field(description="The newest one that every testbed has judged.")
     open_alerts: int
-    failed_checks: int = Field(description="At each testbed's newest measured commit.")
+    failed_checks: int = Field(description="At each enrolled testbed's newest measured commit.")
 
 
 def branch_status(session: Session, project: Project) -> BranchStatus:
@@ -29,6 +30,8 @@ def branch_status(session: Session, project: Project) -> BranchStatus:
     latest = [(testbed, commit.id) for testbed, commit in latest_commits(session, project).items()]
     failures = select(func.count()).where(
         CheckRecord.status == "fail",
+        # No commit could ever mend what a retired testbed saw last.
+        CheckRecord.testbed.has(has_runner()),
         tuple_(CheckRecord.testbed_id, CheckRecord.commit_id).in_(latest),
     )
     open_alerts, failed_checks = session.scalar(alerts) or 0, session.scalar(failures) or 0

@@ -116,7 +116,10 @@ def change_runner(session: Db, admin: Admin, runner_id: RowId, body: RunnerChang
 
 @router.delete("/runners/{runner_id}", status_code=204)
 def remove_runner(session: Db, admin: Admin, runner_id: RowId) -> None:
-    """Its results stay. It enrols again if it still runs and its token is not revoked."""
+    """Its results stay, and jobs that no other runner can take are cancelled.
+
+    It enrols again if it still runs and its token is not revoked.
+    """
     session.delete(_managed_runner(session, admin, runner_id))
 
 

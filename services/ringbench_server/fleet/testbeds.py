@@ -24,6 +24,15 @@ def is_online() -> ColumnElement[bool]:
     return Runner.seen_at > now() - timedelta(seconds=settings().lease_seconds)
 
 
+def has_runner() -> ColumnElement[bool]:
+    """The testbeds that an enrolled runner offers, even if it is down or awaits a new token."""
+    reaches = or_(Token.project_id.is_(None), Token.project_id == Testbed.project_id)
+    offers = select(Offer).join(Runner).join(Token)
+    return offers.where(
+        Offer.name == Testbed.name, Offer.target == Testbed.target, reaches
+    ).exists()
+
+
 def ensure_testbed(
     session: Session, project: Project, name: str, target: str, isa: str = ""
 ) -> Testbed:

@@ -14,7 +14,7 @@ from ringbench_server.db import now
 from ringbench_server.fleet.testbeds import offered_testbeds
 from ringbench_server.gates.models import OPEN_STATES, AcceptanceRecord, Gate, GateState
 from ringbench_server.jobs import lifecycle
-from ringbench_server.jobs.models import Job
+from ringbench_server.jobs.models import RETIRED, Job
 
 
 def report_of(job: Job) -> Comparison | None:
@@ -69,7 +69,7 @@ def refresh(session: Session, gate: Gate) -> None:
     for job in gate.jobs:
         if report := report_of(job):
             parts.append(report)
-        elif job not in absent:
+        elif job not in absent and job.error != RETIRED:
             cause = "timed out" if job in unfinished else job.error or "its report is unreadable"
             problems.append(f"{job.testbed.name}: {cause}")
         elif job.testbed.name in gate.required_testbeds:

@@ -13,6 +13,8 @@ from ringbench_server.projects.models import Project
 
 JobState = Literal["awaiting-approval", "queued", "running", "done", "failed", "cancelled"]
 OPEN_STATES = ("awaiting-approval", "queued", "running")
+# The error of a job that was cancelled for want of a runner, which says nothing of its commit.
+RETIRED = "no runner offers its testbed any more"
 
 
 class Priority(IntEnum):

@@ -10,7 +10,7 @@ from ringbench_server.commits.models import Commit
 from ringbench_server.fleet.models import Testbed
 from ringbench_server.fleet.testbeds import offered_testbeds
 from ringbench_server.jobs.lifecycle import cancel
-from ringbench_server.jobs.models import OPEN_STATES, Job, Priority
+from ringbench_server.jobs.models import OPEN_STATES, RETIRED, Job, Priority
 from ringbench_server.projects.models import Project
 from ringbench_server.projects.schemas import ProjectSettings
 
@@ -71,7 +71,10 @@ def plan_history(session: Session, project: Project) -> None:
     demotion = update(Job).where(*ours, *overtaken, Job.state.in_(OPEN_STATES))
     session.execute(demotion.values(priority=Priority.BACKFILL))
     existing = select(Job.commit_id, Job.testbed_id).where(
-        *ours, Job.commit_id.in_(c.id for c in commits), Job.error.is_distinct_from(_DROPPED)
+        *ours,
+        Job.commit_id.in_(c.id for c in commits),
+        Job.error.is_distinct_from(_DROPPED),
+        Job.error.is_distinct_from(RETIRED),
     )
     planned = {tuple(row) for row in session.execute(existing)}
     for testbed in planned_testbeds(session, project):

@@ -20,3 +20,7 @@ export function pauseRunner(runner_id: number, paused: boolean) {
   const params = { path: { runner_id } };
   return http.PATCH("/api/v1/runners/{runner_id}", { params, body: { paused } });
 }
+
+export function removeRunner(runner_id: number) {
+  return http.DELETE("/api/v1/runners/{runner_id}", { params: { path: { runner_id } } });
+}

@@ -101,7 +101,14 @@ function Changes({ commit, alert }: { commit: Commit; alert?: Alert }) {
         const base = step?.good.sha ?? previous;
         const ready = step || hasFigures(commit) || commit.position === null;
         return base && ready ? (
-          <StoredComparison base={base} head={commit.sha} />
+          <>
+            {base !== commit.parent && !commit.imported && (
+              <p className="panel padded toned tone-doubt">
+                Other commits lie between the two below, and a change may come from any of them.
+              </p>
+            )}
+            <StoredComparison base={base} head={commit.sha} />
+          </>
         ) : (
           <Alone commit={commit} />
         );

@@ -1,4 +1,4 @@
-import { pauseRunner, useRunners, type Runner } from "../../api/fleet";
+import { pauseRunner, removeRunner, useRunners, type Runner } from "../../api/fleet";
 import { ActionButton } from "../../components/Actions";
 import { Ago } from "../../components/Ago";
 import { DataTable, hiddenHeading, type Column } from "../../components/DataTable";
@@ -20,6 +20,8 @@ export function NoRunners() {
     </Empty>
   );
 }
+
+const REMOVAL_WARNING = "Jobs that no other runner can take are cancelled. Its results stay.";
 
 const COLUMNS: Column<Runner>[] = [
   {
@@ -45,10 +47,17 @@ const COLUMNS: Column<Runner>[] = [
   {
     heading: hiddenHeading("Actions"),
     className: "numeric",
-    cell: ({ id, paused }) => (
-      <ActionButton action={() => pauseRunner(id, !paused)}>
-        {paused ? "Resume" : "Pause"}
-      </ActionButton>
+    cell: ({ id, paused, online }) => (
+      <>
+        {!online && (
+          <ActionButton action={() => removeRunner(id)} confirm={REMOVAL_WARNING}>
+            Remove
+          </ActionButton>
+        )}{" "}
+        <ActionButton action={() => pauseRunner(id, !paused)}>
+          {paused ? "Resume" : "Pause"}
+        </ActionButton>
+      </>
     ),
   },
 ];
