@@ -5,6 +5,7 @@ import re
 import tempfile
 import time
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import typer
@@ -20,7 +21,7 @@ from ringbench_server.local import roles
 from ringbench_server.local.own_project import ensure_own_project
 from ringbench_server.local.process import Process
 
-RUNNERS, QUEUED_COMMITS = 100, 100
+RUNNERS, QUEUED_COMMITS, INGESTED_COMMITS = 100, 100, 10
 QUERY_TARGETS = {"series": 100, "comparison, neighbours": 300, "comparison, any two": 300}
 
 
@@ -63,10 +64,13 @@ def main(
 
         with transaction() as session:
             token = issue_token(session, "simulated", "runner")[1]
-        dataset.add_commits(range(commits, commits + 10), measured=False)
-        rate = loads.ingestion_rate(Client(url, token))
-        dataset.add_commits(range(commits + 10, commits + 10 + QUEUED_COMMITS), measured=False)
-        leases = loads.lease_counts(lambda: Client(url, token), RUNNERS)
+        connect, rates = partial(Client, url, token), []
+        for runners in (1, dataset.TESTBEDS):
+            dataset.add_commits(range(commits, commits + INGESTED_COMMITS), measured=False)
+            rates.append(loads.ingestion_rate(connect, runners))
+            commits += INGESTED_COMMITS
+        dataset.add_commits(range(commits, commits + QUEUED_COMMITS), measured=False)
+        leases = loads.lease_counts(connect, RUNNERS)
         queued = QUEUED_COMMITS * dataset.TESTBEDS
         not_once = queued - sum(count == 1 for count in leases.values())
         api_memory, agent = peak_megabytes(api), agent_memory(stack, data, url)
@@ -79,7 +83,8 @@ def main(
     report(
         [
             *rows,
-            ("results stored a second", None, rate, ">", 10_000),
+            ("results stored a second, from one runner", None, rates[0], ">", 10_000),
+            (f"the same, from {dataset.TESTBEDS} at once", None, rates[1], ">", 10_000),
             (f"of {queued} jobs for {RUNNERS} runners, not leased once", None, not_once, "<", 1),
             ("API, peak MB", None, api_memory, "<", 300),
             ("agent, peak MB", None, agent, "<", 150),

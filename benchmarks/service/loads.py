@@ -72,16 +72,25 @@ def _part(testbed: dict[str, Any]) -> bytes:
     return json.dumps({"covers": covers, "report": report}).encode()
 
 
-def ingestion_rate(client: Client) -> float:
-    """Results stored a second by one runner that leases, posts and finishes each queued job."""
+def ingestion_rate(connect: Callable[[], Client], runners: int) -> float:
+    """Results stored a second by runners that lease, post and finish each queued job."""
     testbeds = [_testbed(number + 1) for number in range(TESTBEDS)]
     parts = {testbed["name"]: _part(testbed) for testbed in testbeds}
-    lease_path, jobs, started = _enrol(client, "ingest", testbeds), [], time.perf_counter()
-    while lease := client.post(lease_path):
-        path, headers = f"/leases/{lease['id']}", {"Content-Type": "application/json"}
-        client.post(f"{path}/parts", content=parts[lease["testbed"]], headers=headers)
-        client.post(f"{path}/outcome", json={"status": "done"})
-        jobs.append(lease["job"])
+
+    def drain(client: Client, lease_path: str) -> list[int]:
+        jobs = []
+        while lease := client.post(lease_path):
+            path, headers = f"/leases/{lease['id']}", {"Content-Type": "application/json"}
+            client.post(f"{path}/parts", content=parts[lease["testbed"]], headers=headers)
+            client.post(f"{path}/outcome", json={"status": "done"})
+            jobs.append(lease["job"])
+        return jobs
+
+    clients = [connect() for _ in range(runners)]
+    paths = [_enrol(client, f"ingest{n}", testbeds[n::runners]) for n, client in enumerate(clients)]
+    started = time.perf_counter()
+    with ThreadPoolExecutor(runners) as pool:
+        jobs = [job for jobs in pool.map(drain, clients, paths) for job in jobs]
     seconds = time.perf_counter() - started
     commits = select(Job.commit_id).where(Job.id.in_(jobs))
     with transaction() as session:

@@ -1,6 +1,6 @@
 """The database engine, transactions and the base of all tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
@@ -50,6 +50,12 @@ class Base(DeclarativeBase):
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def as_dicts(rows: Sequence[AnyRow]) -> list[Any]:
+    """For a model to validate. Several times as fast as `Row._asdict`."""
+    names = rows[0]._fields if rows else ()
+    return [dict(zip(names, row, strict=True)) for row in rows]
 
 
 def connect(url: str) -> Engine:

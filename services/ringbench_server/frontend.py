@@ -1,7 +1,13 @@
 """Serves the built dashboard for every path that is not the API's."""
 
+import gzip
+from functools import lru_cache
+from pathlib import Path
+
+from anyio import to_thread
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
@@ -15,6 +21,12 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _FOREVER = "public, max-age=31536000, immutable"
+
+
+@lru_cache(maxsize=16)
+def _compressed(asset: str) -> bytes:
+    """An asset's name holds its hash, so each is compressed once, and then as far as it goes."""
+    return gzip.compress(Path(asset).read_bytes())
 
 
 class Frontend(StaticFiles):
@@ -34,5 +46,10 @@ class Frontend(StaticFiles):
             if hashed or error.status_code != 404:
                 raise
             response = await super().get_response("index.html", scope)
+        takes_gzip = "gzip" in Headers(scope=scope).get("accept-encoding", "")
+        if hashed and takes_gzip and isinstance(response, FileResponse):
+            body = await to_thread.run_sync(_compressed, str(response.path))
+            encoding = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+            response = Response(body, headers=encoding, media_type=response.media_type)
         response.headers.update({**_HEADERS, "Cache-Control": _FOREVER if hashed else "no-cache"})
         return response

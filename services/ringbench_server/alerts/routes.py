@@ -2,7 +2,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 from sqlalchemy import Select, select, update
-from sqlalchemy.orm import Session, selectinload
+from sqlalchemy.orm import Session, joinedload, selectinload
 
 from ringbench_server.access.auth import Admin, AdministeredProject, ReadableProject
 from ringbench_server.alerts.grouping import accept_alert, lock_alerts, set_state
@@ -20,7 +20,8 @@ router = APIRouter(prefix="/projects/{project}", tags=["alerts"])
 
 
 def _alerts_of(project: Project) -> Select[Alert]:
-    steps = selectinload(Alert.steps).selectinload(Step.probes)
+    parts = (joinedload(Step.good), joinedload(Step.bad), selectinload(Step.probes))
+    steps = selectinload(Alert.steps).options(*parts)
     return select(Alert).filter_by(project_id=project.id).options(steps)
 
 

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from sqlalchemy import func, select
-from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.orm import Session
 
 from ringbench.gate.policy import Policy
@@ -13,6 +13,7 @@ from ringbench_server.alerts.schemas import CommitVerdicts
 from ringbench_server.commits.models import Commit
 from ringbench_server.fleet.models import Testbed
 from ringbench_server.history.models import Analysis, Level
+from ringbench_server.jobs.ends import end_commits
 from ringbench_server.jobs.models import OPEN_STATES, RETIRED, Job
 from ringbench_server.results.models import CheckRecord, Series
 
@@ -25,11 +26,15 @@ _Finding = tuple[int, int, str]
 
 
 def commit_verdicts(session: Session, commits: Sequence[Commit]) -> list[CommitVerdicts]:
+    if not commits:
+        return []
     ids = [commit.id for commit in commits]
+    findings = [source(session, ids) for source in (_from_jobs, _from_figures, _from_steps)]
     found: dict[int, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for source in (_from_jobs, _baselines, _from_figures, _from_steps):
-        for commit_id, testbed_id, verdict in source(session, ids):
-            found[commit_id][testbed_id].add(verdict)
+    for commit_id, testbed_id, verdict in chain(
+        *findings, _baselines(session, commits[0].project_id)
+    ):
+        found[commit_id][testbed_id].add(verdict)
     alerts = select(Alert.commit_id, Alert.id).where(Alert.commit_id.in_(ids))
     alert_ids = dict(session.execute(alerts).all())
     testbeds = select(Testbed).where(Testbed.id.in_({t for each in found.values() for t in each}))
@@ -50,9 +55,10 @@ def commit_verdicts(session: Session, commits: Sequence[Commit]) -> list[CommitV
 
 
 def _from_jobs(session: Session, ids: list[int]) -> Iterator[_Finding]:
-    jobs = select(Job).where(Job.commit_id.in_(ids), Job.kind == "measure").order_by(Job.id)
-    jobs = jobs.where(Job.error.is_distinct_from(RETIRED))
-    latest = {(job.commit_id, job.testbed_id): job for job in session.scalars(jobs)}
+    jobs = select(Job.commit_id, Job.testbed_id, Job.state, Job.unsettled, Job.finished_at)
+    jobs = jobs.where(Job.commit_id.in_(ids), Job.kind == "measure")
+    jobs = jobs.where(Job.error.is_distinct_from(RETIRED)).order_by(Job.id)
+    latest = {(job.commit_id, job.testbed_id): job for job in session.execute(jobs)}
     behind = select(Analysis.testbed_id).where(Analysis.completed < Analysis.requested)
     unanalysed = set(session.scalars(behind))
     last_done = select(func.max(Job.finished_at)).where(Job.kind == "measure")
@@ -67,14 +73,11 @@ def _from_jobs(session: Session, ids: list[int]) -> Iterator[_Finding]:
             yield commit_id, testbed_id, "unchanged" if job.state == "done" else "inconclusive"
 
 
-def _baselines(session: Session, ids: list[int]) -> Iterator[_Finding]:
+def _baselines(session: Session, project_id: int) -> Iterator[_Finding]:
     """A testbed's oldest measured commit has been compared with nothing."""
-    testbeds = select(Job.testbed_id).where(Job.commit_id.in_(ids))
-    measured = select(Job.commit_id, Job.testbed_id).filter_by(kind="measure", state="done")
-    measured = measured.join(Job.commit).where(Job.testbed_id.in_(testbeds))
-    oldest = measured.ext(distinct_on(Job.testbed_id)).order_by(Job.testbed_id, Commit.position)
-    for commit_id, testbed_id in session.execute(oldest):
-        yield commit_id, testbed_id, "baseline"
+    oldest = end_commits(session, project_id, "oldest", Job.kind == "measure", Job.state == "done")
+    for testbed_id, commit in oldest.items():
+        yield commit.id, testbed_id, "baseline"
 
 
 def _from_figures(session: Session, ids: list[int]) -> Iterator[_Finding]:

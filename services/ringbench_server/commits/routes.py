@@ -5,12 +5,13 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Path
 from pydantic import Field
 from sqlalchemy import func, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy.orm import Session
 
 from ringbench_server.access.auth import ReadableProject
 from ringbench_server.api import Db, Output
 from ringbench_server.commits.history import find_commit
 from ringbench_server.commits.models import Commit
+from ringbench_server.fleet.models import Testbed
 from ringbench_server.jobs.models import Job, JobState
 from ringbench_server.pagination import Page, Paging, fetch_page
 from ringbench_server.results.models import CheckRecord
@@ -62,20 +63,14 @@ def describe_commits(session: Session, commits: Sequence[Commit]) -> list[Commit
         (commit_id, testbed_id): count
         for commit_id, testbed_id, count in session.execute(failing.where(place[0].in_(described)))
     }
-    jobs = select(Job).where(Job.commit_id.in_(described), Job.kind == "measure").order_by(Job.id)
-    latest = {
-        (job.commit_id, job.testbed_id): job
-        for job in session.scalars(jobs.options(joinedload(Job.testbed)))
-    }
+    jobs = select(
+        *(Job.commit_id, Job.testbed_id, Job.id.label("job"), Job.state, Job.progress),
+        *(Testbed.name.label("testbed"), Testbed.target),
+    ).join(Job.testbed)
+    jobs = jobs.where(Job.commit_id.in_(described), Job.kind == "measure").order_by(Job.id)
+    latest = {(job.commit_id, job.testbed_id): job for job in session.execute(jobs)}
     for key, job in sorted(latest.items()):
-        run = CommitRun(
-            job=job.id,
-            testbed=job.testbed.name,
-            target=job.testbed.target,
-            state=job.state,
-            progress=job.progress,
-            failed_checks=failures.get(key, 0),
-        )
+        run = CommitRun(**job._asdict(), failed_checks=failures.get(key, 0))
         described[job.commit_id].runs.append(run)
     for commit in described.values():
         commit.status = _status(commit.runs)

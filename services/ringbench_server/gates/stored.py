@@ -82,7 +82,8 @@ def compare_stored(
 ) -> StoredComparison:
     """Times that were measured apart get a verdict only from an interleaved run of the pair."""
     policy = policy_or_default(project, base.sha)
-    pairs = list(map(_Pair._make, session.execute(_PAIRS, {"base": base.id, "head": head.id})))
+    rows = session.execute(_PAIRS, {"base": base.id, "head": head.id}).all()
+    pairs = list(map(_Pair._make, rows))
     at_base = {pair.testbed for pair in pairs if pair.base is not None}
     at_head = {pair.testbed for pair in pairs if pair.head is not None}
     at_both = at_base & at_head
@@ -90,7 +91,7 @@ def compare_stored(
     judged = [
         (pair.verdict(policy), pair)
         for pair in pairs
-        if not pair.same_code and pair.testbed in at_both and pair.key not in run
+        if not pair.same_code and pair.testbed in at_both and not (run and pair.key in run)
     ]
     judged.sort(key=_gravity)
     # Any of these may be the one that nobody has accepted, so the limit never cuts them.

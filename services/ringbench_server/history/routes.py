@@ -1,4 +1,6 @@
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 from pydantic import Field
 from sqlalchemy import select
 
@@ -6,23 +8,17 @@ from ringbench_server.access.auth import AdministeredProject, ReadableProject
 from ringbench_server.api import Db, Output, RowId
 from ringbench_server.commits.models import Commit
 from ringbench_server.errors import NotFound
+from ringbench_server.history.columns import Histories, read_histories
 from ringbench_server.history.models import Level
 from ringbench_server.history.renames import Rename, rename
-from ringbench_server.pagination import Page, Paging, fetch_page
+from ringbench_server.history.schemas import LEVEL_COLUMNS, LevelOut
+from ringbench_server.pagination import MAX_LIMIT, Page, Paging, fetch_page
 from ringbench_server.results.models import Series
 
 router = APIRouter(prefix="/projects/{project}", tags=["history"])
 
-
-class LevelOut(Output):
-    """It lasts from its commit until the next level's."""
-
-    commit: str
-    position: int
-    value: float = Field(description="The median.")
-    ratio: float | None = Field(description="At a change point. Null where a segment starts.")
-    noise: float | None = Field(description="Deviation over `value`. Null with too few readings.")
-    fingerprint: int | None
+MAX_SERIES = 20
+_SeriesId = Annotated[int, Field(ge=1, le=2**31 - 1)]
 
 
 class Renamed(Output):
@@ -37,13 +33,21 @@ def list_levels(
     series = session.get(Series, series_id)
     if series is None or series.case.project_id != project.id:
         raise NotFound(f"the project has no series {series_id}")
-    query = select(
-        *(Commit.sha.label("commit"), Commit.position, Level.value, Level.ratio, Level.noise),
-        Level.fingerprint_id.label("fingerprint"),
-    ).join_from(Level, Commit)
+    query = select(*LEVEL_COLUMNS).join_from(Level, Commit)
     query = query.where(Level.series_id == series_id, Commit.position.is_not(None))
     rows, cursor = fetch_page(session, query, paging, [Commit.position], descending=True)
     return Page(items=[LevelOut.model_validate(row._asdict()) for row in rows], next=cursor)
+
+
+@router.get("/histories")
+def get_histories(
+    session: Db,
+    project: ReadableProject,
+    series: Annotated[list[_SeriesId], Query(min_length=1, max_length=MAX_SERIES)],
+    limit: Annotated[int, Query(ge=1, le=MAX_LIMIT, description="Newest points of each.")] = 1000,
+) -> Histories:
+    """Several series with their points and levels, as columns, for a chart."""
+    return read_histories(session, project, series, limit)
 
 
 @router.post("/renames")

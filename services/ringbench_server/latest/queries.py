@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Row, select, tuple_
+from sqlalchemy import Row, case, select
 from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.orm import Session
 
 from ringbench_server.commits.models import Commit
 from ringbench_server.fleet.models import Testbed
+from ringbench_server.jobs.ends import end_commits
 from ringbench_server.jobs.models import Job
 from ringbench_server.jobs.planning import HISTORY
 from ringbench_server.projects.models import Project
@@ -18,15 +19,15 @@ from ringbench_server.results.queries import ResultFilter, select_results
 
 def latest_commits(session: Session, project: Project) -> dict[int, Commit]:
     """By testbed id, the newest commit that is fully measured, or else the one under way."""
-    jobs = select(Job.testbed_id, Commit).join(Job.commit).ext(distinct_on(Job.testbed_id))
-    jobs = jobs.where(
+    running = select(Job.testbed_id, Commit).join(Job.commit).order_by(Commit.position)
+    running = running.where(
         Job.project_id == project.id,
         Job.purpose == HISTORY,
-        Job.state.in_(("done", "running")),
+        Job.state == "running",
         Commit.position.is_not(None),
     )
-    newest = jobs.order_by(Job.testbed_id, Job.state != "done", Commit.position.desc())
-    return dict(session.execute(newest).all())
+    done = end_commits(session, project.id, "newest", Job.purpose == HISTORY, Job.state == "done")
+    return dict(session.execute(running).all()) | done
 
 
 def latest_results(
@@ -35,11 +36,11 @@ def latest_results(
     """Rows for `as_result`: each testbed's latest commit, and each imported series' last figure."""
     measured = {bed: commit.id for bed, commit in latest_commits(session, project).items()}
     query = select_results(project, wanted)
-    current = query.where(
-        Figure.commit_id.in_(measured.values()),
-        tuple_(Series.testbed_id, Figure.commit_id).in_(measured.items()),
-    )
-    rows = list(session.execute(current.limit(limit)))
+    rows: list[Row[Any]] = []
+    if measured:
+        # An equality, so that each series is one look-up in the index.
+        current = query.where(Figure.commit_id == case(measured, value=Series.testbed_id))
+        rows += session.execute(current.limit(limit))
     # Only runners tell a testbed's instruction set.
     of_files = select(Testbed.id).filter_by(project_id=project.id, isa="")
     if imported := session.scalars(of_files).all():

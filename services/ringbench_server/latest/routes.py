@@ -76,7 +76,7 @@ def get_check_matrix(
         CheckRecord.scheme, CheckRecord.impl, place[0], CheckRecord.check, CheckRecord.status
     ).where(tuple_(*place).in_([(testbed_id, c.id) for testbed_id, c in commits.items()]))
     impls: dict[tuple[str, str], dict[int, dict[str, CheckStatus]]] = defaultdict(dict)
-    for scheme, impl, testbed_id, check, status in session.execute(records):
+    for scheme, impl, testbed_id, check, status in session.connection().execute(records).all():
         impls[scheme, impl].setdefault(testbed_id, {})[check] = status
     checked = [t for t in testbeds if any(t.id in statuses for statuses in impls.values())]
     return CheckMatrix(

@@ -67,7 +67,10 @@ class CheckRecord(Base):
     """A skipped impl has the one check `skipped`, which is `unavailable`."""
 
     __tablename__ = "checks"
-    __table_args__ = (UniqueConstraint("commit_id", "testbed_id", "scheme", "impl", "check"),)
+    __table_args__ = (
+        UniqueConstraint("commit_id", "testbed_id", "scheme", "impl", "check"),
+        Index(None, "commit_id", postgresql_where=text("status = 'fail'")),
+    )
 
     id: Mapped[int] = mapped_column(BigInteger, primary_key=True)
     commit_id: Mapped[int] = mapped_column(ForeignKey("commits.id", ondelete="CASCADE"))

@@ -8,6 +8,7 @@ from ringbench.model import CheckStatus, Provenance
 from ringbench_server.access.auth import ReadableProject
 from ringbench_server.api import Db, RowId
 from ringbench_server.commits.history import find_commit
+from ringbench_server.db import as_dicts
 from ringbench_server.errors import NotFound
 from ringbench_server.fleet.models import Testbed
 from ringbench_server.pagination import MAX_LIMIT, Page, Paging, fetch_page, paginate
@@ -55,7 +56,7 @@ def list_series(
     session: Db, project: ReadableProject, wanted: Wanted, paging: Paging
 ) -> Page[SeriesOut]:
     rows, cursor = fetch_page(session, queries.select_series(project, wanted), paging, [Series.id])
-    return Page(items=[SeriesOut.model_validate(row._asdict()) for row in rows], next=cursor)
+    return Page[SeriesOut](items=as_dicts(rows), next=cursor)
 
 
 @router.get("/series/{series_id}")
@@ -69,7 +70,7 @@ def get_series(
     series = session.execute(query).first()
     if series is None:
         raise NotFound(f"the project has no series {series_id}")
-    points = [row._asdict() for row in queries.series_points(session, series_id, limit)]
+    points = as_dicts(queries.series_points(session, series_id, limit))
     return SeriesHistory.model_validate(series._asdict() | {"points": points})
 
 

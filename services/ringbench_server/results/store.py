@@ -1,9 +1,10 @@
 """Writes results, many rows to a statement."""
 
-import json
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
+from pydantic_core import to_json
 from sqlalchemy import text
 from sqlalchemy.orm import Session
 
@@ -14,6 +15,7 @@ from ringbench_server.fleet.models import Fingerprint, Testbed
 
 MAX_NAME_LENGTH = 200
 _SeriesKey = tuple[str, str, str, str]
+_key = attrgetter("scheme", "impl", "operation", "metric")
 
 _WANTED = """json_to_recordset(CAST(:wanted AS json))
     AS wanted(scheme text, impl text, operation text, metric text, unit text)"""
@@ -61,19 +63,15 @@ def store_results(
     """
     if not results:
         return 0
-    series = _series_ids(session, testbed, results)
+    series_ids = _series_ids(session, testbed, results)
     parameters = {
         "commit": commit.id if commit else None,
         "fingerprint": fingerprint.id if fingerprint else None,
         "job": job_id,
         "source": source if commit else source or "",
-        "rows": json.dumps([_row(result, series[_key(result)]) for result in results]),
+        "rows": to_json(list(map(_row, results, series_ids))).decode(),
     }
     return int(session.execute(_ADD_FIGURES, parameters).scalar_one())
-
-
-def _key(result: Result) -> _SeriesKey:
-    return result.scheme, result.impl, result.operation, result.metric
 
 
 def _row(result: Result, series_id: int) -> dict[str, Any]:
@@ -88,9 +86,8 @@ def _row(result: Result, series_id: int) -> dict[str, Any]:
     }
 
 
-def _series_ids(
-    session: Session, testbed: Testbed, results: Sequence[Result]
-) -> dict[_SeriesKey, int]:
+def _series_ids(session: Session, testbed: Testbed, results: Sequence[Result]) -> list[int]:
+    """For each result, its series, which is made if it is new."""
     place = {"project": testbed.project_id, "testbed": testbed.id}
     names = {
         "schemes": list({result.scheme for result in results}),
@@ -99,19 +96,22 @@ def _series_ids(
 
     def find() -> dict[_SeriesKey, tuple[int, str]]:
         rows = session.execute(_FIND_SERIES, place | names).all()
-        return {(row[0], row[1], row[2], row[3]): (row[4], row[5]) for row in rows}
+        return {row[:4]: row[4:] for row in rows}
 
     known = find()
     if missing := [result for result in results if _key(result) not in known]:
-        wanted = {"wanted": json.dumps([_new_series(result) for result in missing])}
+        wanted = {"wanted": to_json([_new_series(result) for result in missing]).decode()}
         session.execute(_ADD_CASES, place | wanted)
         session.execute(_ADD_SERIES, place | wanted)
         known = find()
+    ids = []
     for result in results:
-        if result.unit != (unit := known[_key(result)][1]):
+        series_id, unit = known[_key(result)]
+        if result.unit != unit:
             name = " ".join(_key(result))
             raise Invalid(f"{name} is kept in {unit} on {testbed.name}, not in {result.unit}")
-    return {key: series_id for key, (series_id, _) in known.items()}
+        ids.append(series_id)
+    return ids
 
 
 def _new_series(result: Result) -> dict[str, str]:

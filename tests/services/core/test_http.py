@@ -78,6 +78,11 @@ def test_the_dashboard_answers_its_own_paths_and_no_others(stores, tmp_path, mon
         assert client.get(path).text == "page"
     assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
     assert client.get("/assets/gone.js").status_code == 404
+    (tmp_path / "dist" / "assets" / "app.js").write_text("script" * 200)
+    for accepted, encoding in (("gzip", "gzip"), ("identity", None)):
+        asset = client.get("/assets/app.js", headers={"Accept-Encoding": accepted})
+        assert (asset.text, asset.headers.get("content-encoding")) == ("script" * 200, encoding)
+        assert "javascript" in asset.headers["content-type"]
 
 
 def test_more_callers_at_once_than_threads_or_connections_are_all_answered(server, project):

@@ -59,3 +59,27 @@ def test_a_rename_that_would_lose_a_figure_is_refused(lab, caller):
     lab.call("POST", "/renames", 404, old={"impl": "none"}, new={"impl": "ref"})
     lab.call("POST", "/renames", 422, old={"impl": "ref"}, new={"scheme": "ref"})
     assert len(lab.items("/results")) == 2
+
+
+def test_histories_agree_with_each_series_and_its_levels(lab):
+    for cost in (1000, 1000, 900, 900, 800):
+        lab.push(cost)
+    lab.push(5, impl="other")
+    ids = [series["id"] for series in lab.items("/series")][::-1]
+    found = lab.call("GET", f"/histories?series={ids[0]}&series={ids[1]}&limit=2")
+    assert [series["points"]["value"] for series in found["series"]] == [[5], [900, 800]]
+    assert [level["value"] for level in found["series"][1]["levels"]] == [900, 800]
+    shas = dict(zip(found["commits"]["position"], found["commits"]["sha"], strict=True))
+    assert list(shas) == [3, 4, 5]
+    for series in found["series"]:
+        points = lab.call("GET", f"/series/{series['id']}?limit=2")["points"]
+        assert series["points"] == {name: [p[name] for p in points] for name in series["points"]}
+        assert [shas[point["position"]] for point in points] == [p["commit"] for p in points]
+
+
+def test_histories_refuse_another_projects_series_and_too_many(lab):
+    lab.push(1000)
+    asked = f"series={lab.items('/series')[0]['id']}"
+    lab.admin.post("/projects", json={"slug": "other"})
+    assert lab.admin.get(f"/projects/other/histories?{asked}").status_code == 404
+    lab.call("GET", f"/histories?{'&'.join([asked] * 21)}", status=422)

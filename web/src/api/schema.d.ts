@@ -432,6 +432,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project}/histories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_histories"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project}/imports": {
         parameters: {
             query?: never;
@@ -936,6 +952,12 @@ export interface components {
         Closing: {
             note: string;
         };
+        CommitColumns: {
+            committed_at: string[];
+            position: number[];
+            sha: string[];
+            subject: string[];
+        };
         CommitOut: {
             author: string;
             committed_at: string;
@@ -1063,6 +1085,10 @@ export interface components {
         };
         HeartbeatReply: {
             give_way: boolean;
+        };
+        Histories: {
+            commits: components["schemas"]["CommitColumns"];
+            series: components["schemas"]["SeriesColumns"][];
         };
         ImportedFigure: {
             carried?: boolean;
@@ -1282,6 +1308,15 @@ export interface components {
             subject: string;
             value: number;
         };
+        PointColumns: {
+            carried: boolean[];
+            fingerprint: (number | null)[];
+            high: (number | null)[];
+            low: (number | null)[];
+            position: number[];
+            provenance: ("measured" | "counted" | "estimated" | "imported" | "published")[];
+            value: number[];
+        };
         ProbeOut: {
             base: string;
             head: string;
@@ -1386,6 +1421,18 @@ export interface components {
             results?: components["schemas"]["Result"][];
             skipped?: components["schemas"]["Skip"][];
             testbeds?: components["schemas"]["Testbed"][];
+        };
+        SeriesColumns: {
+            id: number;
+            impl: string;
+            levels: components["schemas"]["LevelOut"][];
+            metric: string;
+            operation: string;
+            points: components["schemas"]["PointColumns"];
+            scheme: string;
+            target: string;
+            testbed: string;
+            unit: string;
         };
         SeriesHistory: {
             id: number;
@@ -2350,6 +2397,30 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["GateOut"];
+                };
+            };
+        };
+    };
+    get_histories: {
+        parameters: {
+            query: {
+                limit?: number;
+                series: number[];
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Histories"];
                 };
             };
         };
