@@ -3,6 +3,7 @@
 import os
 import tempfile
 from contextlib import ExitStack
+from dataclasses import astuple
 from pathlib import Path
 from statistics import median
 
@@ -43,14 +44,14 @@ def report(url: str, commits: int, repeats: int) -> bool:
     with chromium() as browser:
         for name, path in views(commits).items():
             visits = [visit(browser, url, f"/p/{dataset.PROJECT}{path}") for _ in range(repeats)]
-            times = [one.milliseconds for one in visits]
-            size = max(one.kilobytes for one in visits)
-            fine = median(times) < MAX_MILLISECONDS and (bool(path) or size < MAX_KILOBYTES)
+            shown, complete, again, size = map(median, zip(*map(astuple, visits), strict=True))
+            fine = complete < MAX_MILLISECONDS and (bool(path) or size < MAX_KILOBYTES)
             met &= fine
-            figures = (f"{figure:,.0f}" for figure in (median(times), max(times), size))
+            figures = (f"{figure:,.0f}" for figure in (shown, complete, again, size))
             rows.append((name, *figures, "" if fine else "MISSED"))
-    print_table(["view", "median ms", "slowest ms", "KB sent", ""], rows, right=(1, 2, 3))
-    print(f"Targets: medians under {MAX_MILLISECONDS} ms; overview under {MAX_KILOBYTES} KB")
+    headings = ["view", "data ms", "complete ms", "reloaded ms", "KB sent", ""]
+    print_table(headings, rows, right=(1, 2, 3, 4))
+    print(f"Targets: complete in under {MAX_MILLISECONDS} ms; overview under {MAX_KILOBYTES} KB")
     print(f"{os.cpu_count()} cores; load average {os.getloadavg()[0]:.1f} over a minute")
     return met
 

@@ -1,4 +1,4 @@
-"""Synthetic checks, change points, alerts and a gate on top of the service benchmark's history."""
+"""Synthetic checks, sizes, change points, alerts and a gate for the benchmark's history."""
 
 from itertools import pairwise
 
@@ -21,6 +21,16 @@ SELECT DISTINCT commits.id, testbeds.id, scheme, impl, kind, 'pass', '', ''
 FROM commits, testbeds, cases,
     unnest(ARRAY['build', 'kat', 'rejection', 'product', 'constant-time']) kind
 WHERE position > (SELECT max(position) - 20 FROM commits)"""
+# For the Pareto charts, on the scheme that the views open with.
+_SIZES = """
+WITH added AS (
+    INSERT INTO series (case_id, testbed_id, metric, unit)
+    SELECT cases.id, testbeds.id, metric, 'bytes'
+    FROM cases, testbeds, unnest(ARRAY['stack-bytes', 'code-bytes']) metric
+    WHERE scheme = 'scheme0' RETURNING id, testbed_id)
+INSERT INTO results (series_id, commit_id, fingerprint_id, value, carried, provenance, code_hash)
+SELECT added.id, commits.id, testbed_id, 20000 + hashint4(added.id) % 10000, false, 'counted', ''
+FROM added, commits WHERE position > (SELECT max(position) - 20 FROM commits)"""
 # One wherever the history changes a case's code.
 _LEVELS = """
 INSERT INTO levels (series_id, commit_id, fingerprint_id, value, ratio, noise, exact)
@@ -37,6 +47,7 @@ def add_findings() -> None:
     with transaction() as session:
         session.execute(text(_CHECKS))
         session.execute(text(_LEVELS))
+        session.execute(text(_SIZES))
         project = session.scalars(select(Project)).one()
         series = session.scalars(select(Series).order_by(Series.id).limit(GATE_CASES)).all()
         commits = newest_commits(session, project, ALERTS + 1)

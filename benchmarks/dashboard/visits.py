@@ -1,31 +1,49 @@
-"""One visit to a view by a browser that has nothing cached."""
+"""Two visits to a view by a browser that starts with nothing cached."""
 
+import time
 from dataclasses import dataclass
 
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, Page
 
 from tests.support.browser import open_page, settle
 
-_MEASURE = """() => [
-    performance.now(),
-    performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0) / 1000,
-]"""
+# Chromium is busy with a new window, and with closing the last, for about this long.
+_WINDOW_SECONDS = 1
+# Notes the first moment after a frame that has the heading and all the data.
+_WATCH = """requestAnimationFrame(function look() {
+    const waiting = document.querySelector("[data-loading]:not(.chart *)");
+    const note = () => (window.shownAt = performance.now());
+    if (waiting || !document.querySelector("h1")) requestAnimationFrame(look);
+    else scheduler.postTask(note, { priority: "user-blocking" });
+})"""
+_BYTES = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
 
 
 @dataclass(frozen=True)
 class Visit:
-    """From the start of navigation until all data and charts are on screen."""
+    """Milliseconds from the start of navigation."""
 
-    milliseconds: float
+    data_shown: float
+    complete: float
+    complete_again: float
     kilobytes: float
 
 
 def visit(browser: Browser, origin: str, path: str) -> Visit:
     with open_page(browser, origin) as page:
-        page.goto(path, wait_until="commit")
-        settle(page)
-        measured = Visit(*page.evaluate(_MEASURE))
-        # An error page would be quick too.
-        if errors := page.get_by_role("alert").all_inner_texts():
-            raise SystemExit(f"{path}: {errors[0]}")
-        return measured
+        page.add_init_script(_WATCH)
+        complete = _load(page, path)
+        data_shown = page.wait_for_function("() => window.shownAt").json_value()
+        kilobytes = page.evaluate(_BYTES) / 1000
+        return Visit(data_shown, complete, _load(page, path), kilobytes)
+
+
+def _load(page: Page, path: str) -> float:
+    time.sleep(_WINDOW_SECONDS)
+    page.goto(path, wait_until="commit")
+    settle(page)
+    milliseconds = page.evaluate("performance.now()")
+    # An error page would be quick too.
+    if errors := page.get_by_role("alert").all_inner_texts():
+        raise SystemExit(f"{path}: {errors[0]}")
+    return float(milliseconds)

@@ -4,10 +4,13 @@ import { createRoot } from "react-dom/client";
 import { BrowserRouter } from "react-router";
 import { queryClient } from "./api/queryClient";
 import { AppRoutes } from "./shell/AppRoutes";
+import { giveHeadStart } from "./shell/headStart";
 import "./styles/theme.css";
 import "./styles/layout.css";
 import "./styles/controls.css";
 import "./styles/tables.css";
+
+giveHeadStart(location.pathname);
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

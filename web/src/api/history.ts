@@ -1,36 +1,43 @@
-import { useQueries, type UseQueryResult } from "@tanstack/react-query";
-import { http, type Schemas } from "./client";
+import { api, type Schemas } from "./client";
 import { useSlug } from "./projects";
 
-export type Point = Schemas["Point"];
+export type Point = Omit<Schemas["Point"], "q1" | "q3">;
 export type Level = Schemas["LevelOut"];
 
 /** A series with its points and its levels, both oldest first. */
-export type History = Schemas["SeriesHistory"] & { levels: Level[] };
+export type History = Omit<Schemas["SeriesColumns"], "points"> & { points: Point[] };
 
-async function fetchHistory(project: string, series_id: number, limit: number): Promise<History> {
-  const params = { path: { project, series_id }, query: { limit } };
-  const [series, levels] = await Promise.all([
-    http.GET("/api/v1/projects/{project}/series/{series_id}", { params }),
-    http.GET("/api/v1/projects/{project}/series/{series_id}/levels", { params }),
-  ]);
-  if (!series.data || !levels.data) throw new Error("the server's answer is empty");
-  return { ...series.data, levels: levels.data.items.toReversed() };
-}
-
-function combine(queries: UseQueryResult<History>[]) {
-  const loaded = queries.flatMap(({ data }) => data ?? []);
-  return {
-    data: loaded.length === queries.length ? loaded : undefined,
-    error: queries.find(({ error }) => error)?.error,
-  };
-}
-
-export function useHistories(ids: number[], limit: number) {
-  const project = useSlug();
-  const queries = ids.map((id) => ({
-    queryKey: ["history", project, id, limit],
-    queryFn: () => fetchHistory(project, id, limit),
+function asRows({ commits, series }: Schemas["Histories"]): History[] {
+  const places = new Map(commits.position.map((position, index) => [position, index]));
+  return series.map(({ points, ...rest }) => ({
+    ...rest,
+    points: points.position.map((position, index) => {
+      const place = places.get(position) ?? -1;
+      // The columns are equally long, and every position has its commit.
+      return {
+        position,
+        commit: commits.sha[place],
+        subject: commits.subject[place],
+        committed_at: commits.committed_at[place],
+        value: points.value[index],
+        low: points.low[index],
+        high: points.high[index],
+        carried: points.carried[index],
+        provenance: points.provenance[index],
+        fingerprint: points.fingerprint[index],
+      } as Point;
+    }),
   }));
-  return useQueries({ queries, combine });
+}
+
+export function useHistories(series: number[], limit: number) {
+  const params = { path: { project: useSlug() }, query: { series, limit } };
+  const options = { select: asRows, enabled: series.length > 0 };
+  const { data, error } = api.useQuery(
+    "get",
+    "/api/v1/projects/{project}/histories",
+    { params },
+    options,
+  );
+  return { data: series.length > 0 ? data : [], error };
 }

@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import { saveFile } from "../lib/download";
 import { api, http, itemsOf, SLOW, type Schemas } from "./client";
 import { useSlug } from "./projects";
@@ -18,9 +19,13 @@ export function exactly(name: string): string[] {
   return [name.replaceAll("*", "?")];
 }
 
+export function schemesQuery(project: string) {
+  const params = { path: { project } };
+  return api.queryOptions("get", "/api/v1/projects/{project}/schemes", { params });
+}
+
 export function useSchemes() {
-  const params = { path: { project: useSlug() } };
-  return itemsOf(api.useQuery("get", "/api/v1/projects/{project}/schemes", { params }));
+  return itemsOf(useQuery(schemesQuery(useSlug())));
 }
 
 export function useSeriesOf(scheme: string) {

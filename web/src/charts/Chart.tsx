@@ -1,8 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
-import type { Data, Layout, PlotlyHTMLElement } from "plotly.js";
+import type { Data, Layout } from "plotly.js";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { ErrorNotice, Loading } from "../components/Notice";
 import { saveFile } from "../lib/download";
+import { loadPlotly, usePlotly } from "./loading";
 import { SVG_WIDTH } from "./style";
 
 export interface Drawing {
@@ -18,17 +18,14 @@ interface Props {
   onPick?: (key: string) => void;
 }
 
-const loadPlotly = async () => (await import("./plotly")).default;
-
-/** Starts the download while a page still waits for its data. */
-export function usePlotly() {
-  return useQuery({
-    queryKey: ["plotly"],
-    queryFn: loadPlotly,
-    staleTime: "static",
-    gcTime: Infinity,
-    refetchInterval: false,
-  });
+/** Returns what cancels it. */
+function afterPaint(work: () => unknown): () => void {
+  let timer: number | undefined;
+  const frame = requestAnimationFrame(() => (timer = window.setTimeout(work)));
+  return () => {
+    cancelAnimationFrame(frame);
+    clearTimeout(timer);
+  };
 }
 
 export function Chart({ drawing, label, height, onPick }: Props) {
@@ -39,15 +36,15 @@ export function Chart({ drawing, label, height, onPick }: Props) {
   });
 
   useEffect(() => {
-    if (!plotly || !holder.current) return;
+    const element = holder.current;
+    if (!plotly || !element) return;
     const config = { responsive: true, displayModeBar: false, showTips: false };
-    const layout = { ...drawing.layout, height };
-    void plotly
-      .react(holder.current, drawing.data, layout, config)
-      .then((plot: PlotlyHTMLElement) => {
-        plot.removeAllListeners("plotly_click");
-        plot.on("plotly_click", (event) => pick(event.points[0]?.customdata));
-      });
+    // Plotly holds the page up while it draws, so the tables around it are painted first.
+    return afterPaint(async () => {
+      const plot = await plotly.react(element, drawing.data, { ...drawing.layout, height }, config);
+      plot.removeAllListeners("plotly_click");
+      plot.on("plotly_click", (event) => pick(event.points[0]?.customdata));
+    });
   }, [plotly, drawing, height]);
 
   useEffect(() => {

@@ -1,7 +1,9 @@
 import type { Layout, LayoutAxis } from "plotly.js";
+import { formatNumber } from "../lib/format";
 import type { Theme } from "../lib/theme";
 
 export const SVG_WIDTH = 900;
+const [TITLE_PIXELS, DIGIT_PIXELS, LEAST_LABEL_LENGTH] = [36, 7.5, 6];
 
 /** Plotly writes colours into SVG attributes, which cannot use the style sheet's variables. */
 export const INK = {
@@ -33,9 +35,11 @@ export function seriesColour(theme: Theme, index: number): string {
   return COLOURS[theme][index % COLOURS[theme].length] ?? INK[theme].text;
 }
 
+const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
+
 /** Plotly reads a subset of HTML in every label. */
 export function plain(text: string): string {
-  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  return text.replace(/[&<>]/g, (sign) => ENTITIES[sign] ?? sign);
 }
 
 export function axis(theme: Theme, title: string): Partial<LayoutAxis> {
@@ -47,20 +51,24 @@ export function axis(theme: Theme, title: string): Partial<LayoutAxis> {
     linecolor: grid,
     zerolinecolor: muted,
     zeroline: false,
-    automargin: true,
+    // The margins have room for the labels, and measuring each one is slow.
+    ticklabeloverflow: "allow",
     exponentformat: "none",
     separatethousands: true,
   };
 }
 
-export function baseLayout(theme: Theme): Partial<Layout> {
+/** `values` are those of the upright axis. If its labels overflow, Plotly draws everything twice. */
+export function baseLayout(theme: Theme, values: number[]): Partial<Layout> {
+  const largest = values.reduce((a, b) => Math.max(a, b), 0);
+  const digits = Math.max(LEAST_LABEL_LENGTH, formatNumber(2 * largest).length);
   const { text, surface, muted } = INK[theme];
   const family = "Inter, system-ui, Helvetica, Arial, sans-serif";
   return {
     paper_bgcolor: surface,
     plot_bgcolor: surface,
     font: { family, size: 12, color: text },
-    margin: { l: 16, r: 40, t: 24, b: 16 },
+    margin: { l: TITLE_PIXELS + digits * DIGIT_PIXELS, r: 44, t: 36, b: 52 },
     hovermode: "closest",
     hoverlabel: {
       align: "left",

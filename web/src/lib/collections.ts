@@ -1,5 +1,19 @@
-/** Orders names as people do: sntrup761 before sntrup1013. */
-export const byName = new Intl.Collator("en", { numeric: true }).compare;
+const sortKeys = new Map<string, string>();
+
+function sortKey(name: string): string {
+  let key = sortKeys.get(name);
+  if (key === undefined) {
+    key = name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, "0"));
+    sortKeys.set(name, key);
+  }
+  return key;
+}
+
+/** Orders names as people do: sntrup761 before sntrup1013. Intl.Collator is slow to start. */
+export function byName(a: string, b: string): number {
+  const [first, second] = [sortKey(a), sortKey(b)];
+  return first < second ? -1 : first > second ? 1 : 0;
+}
 
 export function distinct(names: Iterable<string>): string[] {
   return [...new Set(names)].sort(byName);

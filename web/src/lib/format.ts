@@ -1,8 +1,13 @@
-const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
-const fine = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 });
+const SIGNIFICANT_DIGITS = 4;
 
+/** Without Intl, whose first use takes longer than drawing most views. */
 export function formatNumber(value: number): string {
-  return (Math.abs(value) >= 1000 ? whole : fine).format(value);
+  const size = Math.abs(value);
+  const rounded = size >= 1000 ? Math.round(size) : Number(size.toPrecision(SIGNIFICANT_DIGITS));
+  const digits = String(rounded);
+  return (
+    (value < 0 ? "-" : "") + (rounded < 1000 ? digits : digits.replace(/\B(?=(\d{3})+$)/g, ","))
+  );
 }
 
 export function formatSigned(value: number): string {
@@ -18,7 +23,7 @@ export function formatChange(ratio: number): string {
 }
 
 export function formatCount(count: number, noun: string): string {
-  return `${whole.format(count)} ${noun}${count === 1 ? "" : "s"}`;
+  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 const SPANS = [

@@ -7,6 +7,7 @@ import { projectPath, SignInLink } from "../components/Links";
 import { distinct } from "../lib/collections";
 import { useStored } from "../lib/stored";
 import { chosenTheme, useTheme } from "../lib/theme";
+import logo from "./logo.svg";
 
 const PAGES = {
   Overview: "",
@@ -29,7 +30,7 @@ export function Masthead() {
         Skip to content
       </a>
       <Link to={project ? projectPath(project) : "/"} className="brand">
-        <img src="/favicon.svg" alt="" width={22} height={22} />
+        <img src={logo} alt="" width={22} height={22} />
         Ringbench
       </Link>
       {project && (

@@ -92,28 +92,31 @@ function Header({ commit }: { commit: Commit }) {
 
 /** Against the alert's good side if it has one, or else the measured commit before it. */
 function Changes({ commit, alert }: { commit: Commit; alert?: Alert }) {
-  const earlier = useCommits(LOOK_BACK, String(commit.position ?? 0));
+  const step = alert?.steps.find(({ bad }) => bad.sha === commit.sha);
+  if (step) return <Since base={step.good.sha} commit={commit} />;
+  if (commit.position === null) return <Since base={commit.parent} commit={commit} />;
+  return hasFigures(commit) ? <SinceMeasured commit={commit} /> : <Alone commit={commit} />;
+}
+
+function SinceMeasured({ commit }: { commit: Commit }) {
   return (
-    <Await query={earlier} what="earlier commits">
-      {({ items }) => {
-        const previous = commit.position === null ? commit.parent : items.find(hasFigures)?.sha;
-        const step = alert?.steps.find(({ bad }) => bad.sha === commit.sha);
-        const base = step?.good.sha ?? previous;
-        const ready = step || hasFigures(commit) || commit.position === null;
-        return base && ready ? (
-          <>
-            {base !== commit.parent && !commit.imported && (
-              <p className="panel padded toned tone-doubt">
-                Other commits lie between the two below, and a change may come from any of them.
-              </p>
-            )}
-            <StoredComparison base={base} head={commit.sha} />
-          </>
-        ) : (
-          <Alone commit={commit} />
-        );
-      }}
+    <Await query={useCommits(LOOK_BACK, String(commit.position))} what="earlier commits">
+      {({ items }) => <Since base={items.find(hasFigures)?.sha} commit={commit} />}
     </Await>
+  );
+}
+
+function Since({ base, commit }: { base?: string | null; commit: Commit }) {
+  if (!base) return <Alone commit={commit} />;
+  return (
+    <>
+      {base !== commit.parent && !commit.imported && (
+        <p className="panel padded toned tone-doubt">
+          Other commits lie between the two below, and a change may come from any of them.
+        </p>
+      )}
+      <StoredComparison base={base} head={commit.sha} />
+    </>
   );
 }
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useHistories } from "../../api/history";
 import { useSeriesOf, type Series } from "../../api/results";
-import { usePlotly } from "../../charts/Chart";
+import { usePlotly } from "../../charts/loading";
 import { Checkbox, Segments, Select } from "../../components/Controls";
 import { Await, Empty } from "../../components/Notice";
 import { PageHeader } from "../../components/PageHeader";
@@ -32,7 +32,7 @@ export function HistoryPage() {
   usePlotly();
   const { chosen = [], scale, range, update } = useHistoryState();
   // An address that names only series opens the picker where the first of them is.
-  const first = useHistories(chosen.slice(0, 1), Number(range)).data?.[0];
+  const first = useHistories(chosen, Number(range)).data?.[0];
   return (
     <>
       <PageHeader title="History" detail="Series over commits; click a point to open its commit">

@@ -1,4 +1,4 @@
-import type { Annotations, Dash, Data, Shape } from "plotly.js";
+import type { Annotations, Dash, Data, PlotMarker, Shape } from "plotly.js";
 import type { History, Point } from "../../api/history";
 import type { Drawing } from "../../charts/Chart";
 import {
@@ -79,13 +79,14 @@ export function drawHistory(
       ...lines.map((line) => changeMarks(line, labelled, theme)),
     ],
     layout: {
-      ...baseLayout(theme),
+      ...baseLayout(theme, scale === "relative" ? [] : values),
       showlegend: false,
       // Keeps the reader's zoom when a new commit arrives.
       uirevision: `${scale} ${histories.map(({ id }) => id)}`,
       xaxis: {
         ...axis(theme, ""),
         showgrid: false,
+        tickangle: 0,
         showline: true,
         ticks: "outside",
         tickvals: ticks.map(({ position }) => position),
@@ -95,6 +96,7 @@ export function drawHistory(
       },
       yaxis: {
         ...axis(theme, scale === "relative" ? `change in ${metric}` : metric),
+        automargin: true,
         ...(scale === "relative" && { tickformat: "+.2~%", zeroline: true }),
         ...(scale === "log" && logarithmic(values)),
       },
@@ -117,7 +119,7 @@ function curves({ history, colour, y }: Line, index: number, marked: boolean): D
   const name = plain(`${caseName(history)} on ${history.testbed}`);
   return segmentsOf(history.points).map((points, segment) => ({
     type: "scatter",
-    mode: marked || points.length === 1 ? "lines+markers" : "lines",
+    mode: "lines",
     name,
     showlegend: segment === 0,
     x: points.map(({ position }) => position),
@@ -133,14 +135,18 @@ function curves({ history, colour, y }: Line, index: number, marked: boolean): D
         .map((length) => `${length}px`)
         .join() || "solid") as Dash,
     },
-    marker: {
-      color: colour,
-      size: 6,
-      symbol: points.map(({ provenance }) => PROVENANCES[provenance].symbol),
-      opacity: points.map(({ carried }) => (carried ? 0.35 : 1)),
-      line: { width: 1, color: colour },
-    },
+    ...((marked || points.length === 1) && { mode: "lines+markers", marker: dots(points, colour) }),
   }));
+}
+
+function dots(points: Point[], colour: string): Partial<PlotMarker> {
+  return {
+    color: colour,
+    size: 6,
+    symbol: points.map(({ provenance }) => PROVENANCES[provenance].symbol),
+    opacity: points.map(({ carried }) => (carried ? 0.35 : 1)),
+    line: { width: 1, color: colour },
+  };
 }
 
 function describe(point: Point, unit: string): string {

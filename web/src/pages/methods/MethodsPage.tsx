@@ -10,7 +10,7 @@ import {
   type PublishedFigure,
   type Result,
 } from "../../api/results";
-import { usePlotly } from "../../charts/Chart";
+import { usePlotly } from "../../charts/loading";
 import { ActionButton } from "../../components/Actions";
 import { Segments, Select } from "../../components/Controls";
 import { ProvenanceKey } from "../../components/Figure";

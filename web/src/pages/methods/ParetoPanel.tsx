@@ -9,6 +9,7 @@ import { Panel } from "../../components/Panel";
 import { formatNumber } from "../../lib/format";
 import { metricLabel } from "../../lib/metrics";
 import { useTheme, type Theme } from "../../lib/theme";
+import { labelSides } from "./labels";
 import { paretoFront, type Entry, type Ranking } from "./ranking";
 
 interface Props {
@@ -76,6 +77,7 @@ function draw(points: Point[], speed: Entry, size: string, theme: Theme): Drawin
   });
   const rest = points.filter((point) => !front.includes(point));
   const colour = seriesColour(theme, 0);
+  const sides = labelSides(front, points);
   return {
     data: [
       {
@@ -85,17 +87,22 @@ function draw(points: Point[], speed: Entry, size: string, theme: Theme): Drawin
       {
         ...trace(front, "Pareto front", colour),
         mode: "text+lines+markers",
-        text: front.map(({ impl }) => plain(impl)),
-        textposition: "bottom left",
+        text: front.map(({ impl }, index) => (sides[index] ? plain(impl) : "")),
+        // Plotly takes one for each point, which its types do not know.
+        textposition: sides.map((side) => side ?? "bottom left") as unknown as "bottom left",
         line: { color: colour, width: 1.5, shape: "hv" },
       },
     ],
     layout: {
-      ...baseLayout(theme),
+      ...baseLayout(
+        theme,
+        points.map(({ time }) => time),
+      ),
       showlegend: true,
       xaxis: { ...axis(theme, size), rangemode: "tozero" },
       yaxis: {
         ...axis(theme, `${metricLabel(speed)}, ${speed.provenance} on ${speed.testbed}`),
+        automargin: true,
         ...logarithmic(points.map(({ time }) => time)),
       },
     },

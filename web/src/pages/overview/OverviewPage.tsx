@@ -3,7 +3,7 @@ import { useRunners } from "../../api/fleet";
 import { useProject, useSlug } from "../../api/projects";
 import { Ago } from "../../components/Ago";
 import { PageLink } from "../../components/Links";
-import { Await, Empty } from "../../components/Notice";
+import { Await, Empty, ErrorNotice } from "../../components/Notice";
 import { PageHeader } from "../../components/PageHeader";
 import { Panel } from "../../components/Panel";
 import { AlertList } from "../alerts/AlertList";
@@ -23,6 +23,9 @@ export function OverviewPage() {
     </span>
   );
   const slug = useSlug();
+  // The panels do not wait for the project, but one error is enough if it is missing.
+  const error: unknown = project.error;
+  if (!project.data && error instanceof Error) return <ErrorNotice error={error} />;
   return (
     <>
       <PageHeader title={slug} detail={detail} />
@@ -32,21 +35,15 @@ export function OverviewPage() {
           <PageLink to="settings">Check its address.</PageLink>
         </p>
       )}
-      <Await query={project} what="the project">
-        {() => (
-          <>
-            <Tiles />
-            <AbsentRunners />
-            <div className="columns">
-              <Regressions />
-              <Trends />
-            </div>
-            <Panel title="Latest commits" actions={<PageLink to="commits">All commits</PageLink>}>
-              <CommitTable limit={12} />
-            </Panel>
-          </>
-        )}
-      </Await>
+      <Tiles />
+      <AbsentRunners />
+      <div className="columns">
+        <Regressions />
+        <Trends />
+      </div>
+      <Panel title="Latest commits" actions={<PageLink to="commits">All commits</PageLink>}>
+        <CommitTable limit={12} />
+      </Panel>
     </>
   );
 }
