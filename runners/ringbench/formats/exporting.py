@@ -2,8 +2,8 @@
 
 import csv
 import io
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ringbench.formats.escaping import escape_csv, escape_latex, escape_markdown
@@ -12,6 +12,7 @@ from ringbench.formats.pivot import Pivot, pivot
 
 ExportFormat = Literal["csv", "json", "markdown", "latex"]
 
+LATEX_ROWS = 40
 _CSV_COLUMNS = (
     *("scheme", "impl", "operation", "target", "testbed", "metric", "unit", "value"),
     *("provenance", "carried", "commit", "timestamp", "note"),
@@ -39,7 +40,15 @@ def to_markdown(figures: Sequence[Figure]) -> str:
 
 
 def to_latex(figures: Sequence[Figure]) -> str:
-    return "\n".join(["% Needs \\usepackage{booktabs}.", *map(_latex_table, pivot(figures))])
+    tables = [_latex_table(page) for table in pivot(figures) for page in _pages(table)]
+    return "\n".join(["% Needs \\usepackage{booktabs}.", *tables])
+
+
+def _pages(table: Pivot) -> Iterator[Pivot]:
+    """A float never breaks, so rows past the foot of its page would be lost."""
+    for start in range(0, len(table.rows), LATEX_ROWS):
+        caption = f"{table.caption}, continued" if start else table.caption
+        yield replace(table, caption=caption, rows=table.rows[start : start + LATEX_ROWS])
 
 
 def _markdown_table(table: Pivot) -> str:

@@ -59,6 +59,14 @@ def test_latex_is_a_booktabs_table():
     ]
 
 
+def test_a_latex_table_longer_than_a_page_is_continued():
+    tables = to_latex([figure(impl=f"impl{n:02}") for n in range(41)]).split(r"\begin{table}")[1:]
+    assert [(table.count("impl"), "continued" in table) for table in tables] == [
+        (40, False),
+        (1, True),
+    ]
+
+
 def test_names_stay_text():
     hostile = [figure(scheme="[a|<b>&\\input{x}_%")]
     assert r"| \[a\|\<b\>\&\\input{x}\_% |" in to_markdown(hostile)
