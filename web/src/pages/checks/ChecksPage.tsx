@@ -5,6 +5,7 @@ import { CommitLink, PageLink } from "../../components/Links";
 import { Await, Empty } from "../../components/Notice";
 import { PageHeader } from "../../components/PageHeader";
 import { Panel } from "../../components/Panel";
+import { PathName } from "../../components/PathName";
 import { lookOf, Status } from "../../components/Status";
 import { byName, matches } from "../../lib/collections";
 import { formatCount, formatNumber } from "../../lib/format";
@@ -89,7 +90,9 @@ function Matrix({ testbeds, impls }: CheckMatrix) {
     {
       heading: "Impl",
       cell: (impl) => (
-        <span className={failing(impl) ? "toned tone-bad" : undefined}>{nameOf(impl)}</span>
+        <span className={failing(impl) ? "toned tone-bad" : undefined}>
+          <PathName name={nameOf(impl)} />
+        </span>
       ),
       className: "case-name sticky",
     },

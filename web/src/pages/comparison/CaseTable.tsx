@@ -3,6 +3,7 @@ import { DataTable, type Column } from "../../components/DataTable";
 import { Facts } from "../../components/Facts";
 import { Figure } from "../../components/Figure";
 import { PageLink } from "../../components/Links";
+import { PathName } from "../../components/PathName";
 import { Status } from "../../components/Status";
 import { caseName, formatChange, formatCount } from "../../lib/format";
 import { useUrlParam } from "../../lib/urlState";
@@ -30,7 +31,7 @@ export function CaseTable({ cases }: { cases: CaseComparison[] }) {
             aria-expanded={isOpen}
             onClick={() => setOpen(isOpen ? NONE : keyOf(finding))}
           >
-            {caseName(finding)}
+            <PathName name={caseName(finding)} />
           </button>
         );
       },

@@ -1,6 +1,7 @@
 import type { CSSProperties } from "react";
 import type { CaseComparison } from "../../api/gates";
 import { DataTable, type Column } from "../../components/DataTable";
+import { PathName } from "../../components/PathName";
 import { lookOf } from "../../components/Status";
 import { distinct, groupBy } from "../../lib/collections";
 import { caseName, formatChange } from "../../lib/format";
@@ -19,9 +20,10 @@ interface Props {
 
 /** The named cases by testbed. A cell shows its most significant metric. */
 export function HeatMap({ cases, names }: Props) {
+  const shown = cases.filter((finding) => names.has(caseName(finding)));
   const columns: Column<Row>[] = [
-    { heading: "Case", cell: ([name]) => name, className: "sticky case-name" },
-    ...distinct(cases.map(({ testbed }) => testbed)).map((testbed) => ({
+    { heading: "Case", cell: ([name]) => <PathName name={name} />, className: "sticky case-name" },
+    ...distinct(shown.map(({ testbed }) => testbed)).map((testbed) => ({
       heading: testbed,
       className: "centred",
       cell: ([, findings]: Row) => {
@@ -30,13 +32,12 @@ export function HeatMap({ cases, names }: Props) {
       },
     })),
   ];
-  const rows = [...groupBy(cases, caseName)].filter(([name]) => names.has(name));
   return (
     <DataTable
       label="Heat map of cases by testbed"
       className="heat"
       columns={columns}
-      rows={rows}
+      rows={[...groupBy(shown, caseName)]}
       rowKey={([name]) => name}
       pageSize={12}
     />

@@ -10,6 +10,7 @@ import { Figure } from "../../components/Figure";
 import { CommitLink, PageLink, projectPath } from "../../components/Links";
 import { Empty } from "../../components/Notice";
 import { Panel } from "../../components/Panel";
+import { PathName } from "../../components/PathName";
 import { caseName, formatChange, formatNumber } from "../../lib/format";
 import { metricLabel } from "../../lib/metrics";
 import { useTheme } from "../../lib/theme";
@@ -43,7 +44,7 @@ export function HistoryPanel({ metric, all, scale, onRemove }: Props) {
       cell: (history) => (
         <>
           <Swatch index={histories.indexOf(history)} />
-          {caseName(history)}
+          <PathName name={caseName(history)} />
         </>
       ),
     },

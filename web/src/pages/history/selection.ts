@@ -23,8 +23,11 @@ export function narrow(all: Series[], params: URLSearchParams, like?: Series) {
   return { facets, series: series.sort((a, b) => byName(a.impl, b.impl)) };
 }
 
-/** What to draw until the reader chooses. Schoolbook `ref` would flatten every other line. */
+/** What to draw until the reader chooses: tuned impls first. `ref` would flatten every line. */
 export function suggested(series: Series[], impl?: string | null): Series[] {
   const named = series.filter((one) => (impl ? one.impl === impl : one.impl !== "ref"));
-  return (named.length > 0 ? named : series).slice(0, SUGGESTED_SERIES);
+  const isPortable = (one: Series) => Number(one.impl.startsWith("c-"));
+  return (named.length > 0 ? named : series)
+    .toSorted((a, b) => isPortable(a) - isPortable(b))
+    .slice(0, SUGGESTED_SERIES);
 }

@@ -89,7 +89,7 @@ function draw(points: Point[], speed: Entry, size: string, theme: Theme): Drawin
         mode: "text+lines+markers",
         text: front.map(({ impl }, index) => (sides[index] ? plain(impl) : "")),
         // Plotly takes one for each point, which its types do not know.
-        textposition: sides.map((side) => side ?? "bottom left") as unknown as "bottom left",
+        textposition: sides.map((side) => side ?? "middle left") as unknown as "middle left",
         line: { color: colour, width: 1.5, shape: "hv" },
       },
     ],

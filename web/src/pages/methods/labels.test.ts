@@ -8,5 +8,5 @@ test("labels of points that nearly coincide take different sides, the fastest fi
     { size: 995, time: 101 },
     { size: 1000, time: 100 },
   ];
-  expect(labelSides(front, front)).toEqual(["bottom left", null, "top right", "bottom left"]);
+  expect(labelSides(front, front)).toEqual(["top right", null, "top right", "middle left"]);
 });

@@ -3,7 +3,7 @@ interface Place {
   time: number;
 }
 
-const SIDES = ["bottom left", "top right"] as const;
+const SIDES = ["middle left", "top right"] as const;
 type Side = (typeof SIDES)[number];
 
 // A label's extent, as shares of the plot's width and height.
@@ -16,12 +16,13 @@ export function labelSides(front: Place[], all: Place[]): (Side | null)[] {
   const height = LABEL_HEIGHT * Math.log(Math.max(...times) / Math.min(...times));
   const collide = (a: Place, b: Place) =>
     Math.abs(a.size - b.size) < width && Math.abs(Math.log(a.time / b.time)) < height;
-  const taken: Record<Side, Place[]> = { "bottom left": [], "top right": [] };
+  const taken: Record<Side, Place[]> = { "middle left": [], "top right": [] };
   // The fastest choose first.
   return front
     .toReversed()
     .map((point) => {
-      const side = SIDES.find((side) => !taken[side].some((other) => collide(point, other)));
+      const clearOfAxis = point.size < width / 2 ? SIDES.slice(1) : SIDES;
+      const side = clearOfAxis.find((side) => !taken[side].some((other) => collide(point, other)));
       if (side) taken[side].push(point);
       return side ?? null;
     })
