@@ -1,5 +1,5 @@
 BIN := $(CURDIR)/.venv/bin
-# These run in one process: the servers that they start use the other core.
+# These are shared out by file, because a file's tests share the servers that it starts.
 SERVICE_TESTS := tests/services tests/e2e
 FULL := $(BIN)/pytest -q -m full
 PEER ?= build/peer/pqclean
@@ -54,7 +54,7 @@ lint: setup
 test: test-packages lint
 	cd web && npm test --silent
 	$(BIN)/pytest -q -n 2 --dist worksteal $(addprefix --ignore ,$(SERVICE_TESTS))
-	$(BIN)/pytest -q $(SERVICE_TESTS)
+	$(BIN)/pytest -q -n 2 --dist loadfile $(SERVICE_TESTS)
 
 $(PEER):
 	scripts/fetch-peer $@

@@ -25,7 +25,7 @@ _FOREVER = "public, max-age=31536000, immutable"
 
 @lru_cache(maxsize=16)
 def _compressed(asset: str) -> bytes:
-    """An asset's name holds its hash, so each is compressed once, and then as far as it goes."""
+    """An asset's name holds its hash, so compressing it once is enough."""
     return gzip.compress(Path(asset).read_bytes())
 
 

@@ -57,7 +57,7 @@ def decide(comparison: Comparison, acceptances: Sequence[Acceptance] = ()) -> Co
     """Apply exactly these acceptances, and derive the verdict from the findings."""
     cases = [
         case.model_copy(update={"acceptance": _covering(acceptances, case)})
-        if needs_acceptance(case)
+        if (acceptances or case.acceptance) and needs_acceptance(case)
         else case
         for case in comparison.cases
     ]

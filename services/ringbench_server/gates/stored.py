@@ -52,15 +52,19 @@ class _Pair(NamedTuple):
     same_setup: bool
 
     @property
+    def name(self) -> str:
+        return f"{self.scheme}/{self.impl}/{self.operation}"
+
+    @property
     def key(self) -> _Key:
-        return self.testbed, f"{self.scheme}/{self.impl}/{self.operation}", self.metric
+        return self.testbed, self.name, self.metric
 
     def verdict(self, policy: Policy) -> CaseVerdict:
         if self.base is None or self.head is None:
             return "added" if self.base is None else "removed"
         if not (self.same_setup and is_exact(self.metric, self.target, self.provenance)):
             return "inconclusive"
-        threshold = policy.threshold(self.key[1], self.testbed, self.metric, timed=False)
+        threshold = policy.threshold(self.name, self.testbed, self.metric, timed=False)
         return direct_verdict(self.base, self.head, threshold)
 
     def as_case(self, verdict: CaseVerdict, policy: Policy) -> CaseComparison:
