@@ -40,15 +40,17 @@ def views(commits: int) -> dict[str, str]:
 
 def report(url: str, commits: int, repeats: int) -> bool:
     """Prints the table, and returns whether every target is met."""
-    rows, met = [], True
+    paths = {name: f"/p/{dataset.PROJECT}{path}" for name, path in views(commits).items()}
     with chromium() as browser:
-        for name, path in views(commits).items():
-            visits = [visit(browser, url, f"/p/{dataset.PROJECT}{path}") for _ in range(repeats)]
-            shown, complete, again, size = map(median, zip(*map(astuple, visits), strict=True))
-            fine = complete < MAX_MILLISECONDS and (bool(path) or size < MAX_KILOBYTES)
-            met &= fine
-            figures = (f"{figure:,.0f}" for figure in (shown, complete, again, size))
-            rows.append((name, *figures, "" if fine else "MISSED"))
+        # In rounds, so that a slow minute of the machine does not fall on one view.
+        rounds = [[visit(browser, url, path) for path in paths.values()] for _ in range(repeats)]
+    rows, met = [], True
+    for name, *visits in zip(paths, *rounds, strict=True):
+        shown, complete, again, size = map(median, zip(*map(astuple, visits), strict=True))
+        fine = complete < MAX_MILLISECONDS and (name != "overview" or size < MAX_KILOBYTES)
+        met &= fine
+        figures = (f"{figure:,.0f}" for figure in (shown, complete, again, size))
+        rows.append((name, *figures, "" if fine else "MISSED"))
     headings = ["view", "data ms", "complete ms", "reloaded ms", "KB sent", ""]
     print_table(headings, rows, right=(1, 2, 3, 4))
     print(f"Targets: complete in under {MAX_MILLISECONDS} ms; overview under {MAX_KILOBYTES} KB")
