@@ -22,6 +22,7 @@ def test_no_request_makes_a_server_error(server, admin, runner, push, tmp_path, 
         "series_id": listed(admin, "series")[0]["id"],
     }
     lines = [f'"path.{name}" = {value!r}' for name, value in known.items()]
+    lines.append(f'"query.series" = [{known["series_id"]}]')
     (tmp_path / "schemathesis.toml").write_text("\n".join(["[parameters]", *lines]))
     client = {"admin": admin, "runner": runner.client}[role]
     # These would take away what the other requests work on.

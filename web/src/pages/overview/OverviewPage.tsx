@@ -25,7 +25,14 @@ export function OverviewPage() {
   const slug = useSlug();
   // The panels do not wait for the project, but one error is enough if it is missing.
   const error: unknown = project.error;
-  if (!project.data && error instanceof Error) return <ErrorNotice error={error} />;
+  if (!project.data && error instanceof Error) {
+    return (
+      <>
+        <PageHeader title={slug} />
+        <ErrorNotice error={error} />
+      </>
+    );
+  }
   return (
     <>
       <PageHeader title={slug} detail={detail} />
