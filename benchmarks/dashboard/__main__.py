@@ -46,7 +46,9 @@ def report(url: str, commits: int, repeats: int) -> bool:
         rounds = [[visit(browser, url, path) for path in paths.values()] for _ in range(repeats)]
     rows, met = [], True
     for name, *visits in zip(paths, *rounds, strict=True):
-        shown, complete, again, size = map(median, zip(*map(astuple, visits), strict=True))
+        *times, sizes = zip(*map(astuple, visits), strict=True)
+        shown, complete, again = map(median, times)
+        size = max(sizes)
         fine = complete < MAX_MILLISECONDS and (name != "overview" or size < MAX_KILOBYTES)
         met &= fine
         figures = (f"{figure:,.0f}" for figure in (shown, complete, again, size))
