@@ -72,25 +72,32 @@ def _part(testbed: dict[str, Any]) -> bytes:
     return json.dumps({"covers": covers, "report": report}).encode()
 
 
+def _drain(clients: list[Client], lease_paths: list[str], parts: dict[str, bytes]) -> list[int]:
+    """Runners at once finish every queued job, posting its testbed's part if there is one."""
+
+    def work(client: Client, lease_path: str) -> list[int]:
+        jobs = []
+        while lease := client.post(lease_path):
+            path, headers = f"/leases/{lease['id']}", {"Content-Type": "application/json"}
+            if part := parts.get(lease["testbed"]):
+                client.post(f"{path}/parts", content=part, headers=headers)
+            client.post(f"{path}/outcome", json={"status": "done"})
+            jobs.append(lease["job"])
+        return jobs
+
+    with ThreadPoolExecutor(len(clients)) as pool:
+        return [job for jobs in pool.map(work, clients, lease_paths) for job in jobs]
+
+
 def ingestion_rate(connect: Callable[[], Client], runners: int) -> float:
     """Results stored a second by runners that lease, post and finish each queued job."""
     testbeds = [_testbed(number + 1) for number in range(TESTBEDS)]
     parts = {testbed["name"]: _part(testbed) for testbed in testbeds}
 
-    def drain(client: Client, lease_path: str) -> list[int]:
-        jobs = []
-        while lease := client.post(lease_path):
-            path, headers = f"/leases/{lease['id']}", {"Content-Type": "application/json"}
-            client.post(f"{path}/parts", content=parts[lease["testbed"]], headers=headers)
-            client.post(f"{path}/outcome", json={"status": "done"})
-            jobs.append(lease["job"])
-        return jobs
-
     clients = [connect() for _ in range(runners)]
     paths = [_enrol(client, f"ingest{n}", testbeds[n::runners]) for n, client in enumerate(clients)]
     started = time.perf_counter()
-    with ThreadPoolExecutor(runners) as pool:
-        jobs = [job for jobs in pool.map(drain, clients, paths) for job in jobs]
+    jobs = _drain(clients, paths, parts)
     seconds = time.perf_counter() - started
     commits = select(Job.commit_id).where(Job.id.in_(jobs))
     with transaction() as session:
@@ -100,18 +107,9 @@ def ingestion_rate(connect: Callable[[], Client], runners: int) -> float:
 
 def lease_counts(connect: Callable[[], Client], runners: int) -> Counter[int]:
     """How often each queued job is leased when all the runners ask at once."""
-
-    def drain(client: Client, lease_path: str) -> list[int]:
-        jobs = []
-        while lease := client.post(lease_path):
-            jobs.append(lease["job"])
-            client.post(f"/leases/{lease['id']}/outcome", json={"status": "done"})
-        return jobs
-
     clients = [connect() for _ in range(runners)]
     paths = [
         _enrol(client, f"simulated{n}", [_testbed(n % TESTBEDS + 1)])
         for n, client in enumerate(clients)
     ]
-    with ThreadPoolExecutor(runners) as pool:
-        return Counter(job for jobs in pool.map(drain, clients, paths) for job in jobs)
+    return Counter(_drain(clients, paths, parts={}))

@@ -13,7 +13,6 @@ from tests.support import gate_tree
 from tests.support.browser import (
     NARROW,
     WIDE,
-    chromium,
     open_page,
     serious_violations,
     sign_in,
@@ -75,12 +74,6 @@ def site(tmp_path_factory):
         api.post("/gates", json={"base": repository.git("rev-parse", "HEAD~"), "head": site.slow})
         wait_for(lambda: site.items("/gates")[0]["state"] == "done", 300)
         yield site
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

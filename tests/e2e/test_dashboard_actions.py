@@ -1,31 +1,15 @@
 """The dashboard's buttons in Chromium, on a real API whose runner reads figures from commits."""
 
-from datetime import timedelta
-
 import pytest
 from playwright.sync_api import expect
-from sqlalchemy import update
 
-from ringbench_server.db import now
-from ringbench_server.fleet.models import Runner
 from ringbench_server.gates.planning import open_gate
 from ringbench_server.gates.schemas import GateIn
-from tests.support.browser import chromium, open_page, sign_in, visit
-from tests.support.gate_lab import Lab
+from tests.support.browser import open_page, sign_in, visit
+from tests.support.gate_lab import send_away
 from tests.support.service import new_token
 
 HOME = "/p/demo"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def lab(admin, caller, repository, project):
-    return Lab(admin, caller("runner"), repository, project)
 
 
 @pytest.fixture
@@ -91,8 +75,7 @@ def test_a_forks_job_is_approved(page, lab, session):
 
 
 def test_a_runner_that_is_down_is_shown_and_removed(page, lab, session):
-    session.execute(update(Runner).values(seen_at=now() - timedelta(days=1)))
-    session.commit()
+    send_away(session, "lab")
     visit(page, HOME)
     down = page.get_by_role("region", name="Runners that are down")
     expect(down).to_contain_text("lab, last seen")

@@ -4,15 +4,18 @@ The database, git and the API are real. tests/e2e has the same paths with a real
 """
 
 import json
+from datetime import timedelta
 
-from sqlalchemy import select
+import pytest
+from sqlalchemy import select, update
 
 from ringbench.gate.model import CaseComparison, Comparison
 from ringbench.gate.policy import Policy
 from ringbench.gate.verdict import compare_directly, decide
 from ringbench_server.alerts.tasks import advance_project, announce_alerts
 from ringbench_server.commits.tasks import sync_project
-from ringbench_server.db import transaction
+from ringbench_server.db import now, transaction
+from ringbench_server.fleet.models import Runner
 from ringbench_server.forges.tasks import publish_gates
 from ringbench_server.gates.models import Gate
 from ringbench_server.gates.tasks import prepare_gate, refresh_gate
@@ -103,3 +106,13 @@ class Lab:
         case = compare_directly(case, base["cost"], head["cost"], Policy())
         report = decide(Comparison(verdict="unchanged", cases=[case]))
         self.runner.finish(lease, report=report.model_dump(mode="json"))
+
+
+@pytest.fixture
+def lab(admin, caller, repository, project):
+    return Lab(admin, caller("runner"), repository, project)
+
+
+def send_away(session, name):
+    session.execute(update(Runner).filter_by(name=name).values(seen_at=now() - timedelta(days=1)))
+    session.commit()

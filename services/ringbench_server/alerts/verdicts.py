@@ -29,11 +29,14 @@ def commit_verdicts(session: Session, commits: Sequence[Commit]) -> list[CommitV
     if not commits:
         return []
     ids = [commit.id for commit in commits]
-    findings = [source(session, ids) for source in (_from_jobs, _from_figures, _from_steps)]
+    findings = chain(
+        _from_jobs(session, ids),
+        _baselines(session, commits[0].project_id),
+        _from_figures(session, ids),
+        _from_steps(session, ids),
+    )
     found: dict[int, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for commit_id, testbed_id, verdict in chain(
-        *findings, _baselines(session, commits[0].project_id)
-    ):
+    for commit_id, testbed_id, verdict in findings:
         found[commit_id][testbed_id].add(verdict)
     alerts = select(Alert.commit_id, Alert.id).where(Alert.commit_id.in_(ids))
     alert_ids = dict(session.execute(alerts).all())

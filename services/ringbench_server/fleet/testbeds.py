@@ -13,6 +13,8 @@ from ringbench_server.fleet.models import Fingerprint, Offer, Runner, Testbed
 from ringbench_server.projects.models import Project
 from ringbench_server.settings import settings
 
+OFFERED = (Offer.name == Testbed.name) & (Offer.target == Testbed.target)
+
 
 def serves(project: Project) -> ColumnElement[bool]:
     """The runners whose token is live and reaches the project."""
@@ -27,10 +29,7 @@ def is_online() -> ColumnElement[bool]:
 def has_runner() -> ColumnElement[bool]:
     """The testbeds that an enrolled runner offers, even if it is down or awaits a new token."""
     reaches = or_(Token.project_id.is_(None), Token.project_id == Testbed.project_id)
-    offers = select(Offer).join(Runner).join(Token)
-    return offers.where(
-        Offer.name == Testbed.name, Offer.target == Testbed.target, reaches
-    ).exists()
+    return select(Offer).join(Runner).join(Token).where(OFFERED, reaches).exists()
 
 
 def ensure_testbed(

@@ -15,8 +15,8 @@ from ringbench_server.errors import NotFound
 from ringbench_server.history.models import Level
 from ringbench_server.history.schemas import LEVEL_COLUMNS, LevelOut
 from ringbench_server.projects.models import Project
-from ringbench_server.results.models import Figure, Series
-from ringbench_server.results.queries import ResultFilter, select_series
+from ringbench_server.results.models import Series
+from ringbench_server.results.queries import ResultFilter, select_points, select_series
 from ringbench_server.results.schemas import SeriesOut
 
 _Columns = TypeVar("_Columns", bound=Output)
@@ -59,20 +59,11 @@ def read_histories(session: Session, project: Project, ids: list[int], limit: in
     levels = _levels(session, ids)
     series = []
     for series_id in ids:
-        points = _points(session, series_id, limit)
+        points = _transposed(session, select_points(series_id, limit), PointColumns)
         shown = _in_force_from(levels[series_id], points.position[0]) if points.position else []
         series.append(SeriesColumns(**names[series_id], points=points, levels=shown))
     positions = {position for one in series for position in one.points.position}
     return Histories(commits=_commits(session, project, positions), series=series)
-
-
-def _points(session: Session, series_id: int, limit: int) -> PointColumns:
-    query = select(
-        *(Commit.position, Figure.value, Figure.low, Figure.high),
-        *(Figure.carried, Figure.provenance, Figure.fingerprint_id.label("fingerprint")),
-    ).join_from(Figure, Commit)
-    query = query.where(Figure.series_id == series_id, Commit.position.is_not(None))
-    return _transposed(session, query.order_by(Commit.position.desc()).limit(limit), PointColumns)
 
 
 def _commits(session: Session, project: Project, positions: set[int]) -> CommitColumns:

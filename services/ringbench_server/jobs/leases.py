@@ -13,14 +13,14 @@ from ringbench_server.commits.models import Commit
 from ringbench_server.db import lock, now
 from ringbench_server.errors import Conflict, Invalid, NotFound
 from ringbench_server.fleet.models import Offer, Runner, Testbed
+from ringbench_server.fleet.testbeds import OFFERED
 from ringbench_server.jobs.lifecycle import finish, pause, retry_or_fail
 from ringbench_server.jobs.models import Job
 from ringbench_server.settings import settings
 
 
 def _queued_for(runner: Runner) -> Any:
-    offered = (Offer.name == Testbed.name) & (Offer.target == Testbed.target)
-    testbeds = select(Testbed.id).join(Offer, offered).where(Offer.runner_id == runner.id)
+    testbeds = select(Testbed.id).join(Offer, OFFERED).where(Offer.runner_id == runner.id)
     if runner.token.project_id is not None:
         testbeds = testbeds.where(Testbed.project_id == runner.token.project_id)
     return select(Job).where(Job.state == "queued", Job.testbed_id.in_(testbeds))

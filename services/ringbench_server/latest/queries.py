@@ -19,15 +19,11 @@ from ringbench_server.results.queries import ResultFilter, select_results
 
 def latest_commits(session: Session, project: Project) -> dict[int, Commit]:
     """By testbed id, the newest commit that is fully measured, or else the one under way."""
-    running = select(Job.testbed_id, Commit).join(Job.commit).order_by(Commit.position)
-    running = running.where(
-        Job.project_id == project.id,
-        Job.purpose == HISTORY,
-        Job.state == "running",
-        Commit.position.is_not(None),
+    running, done = (
+        end_commits(session, project.id, "newest", Job.purpose == HISTORY, Job.state == state)
+        for state in ("running", "done")
     )
-    done = end_commits(session, project.id, "newest", Job.purpose == HISTORY, Job.state == "done")
-    return dict(session.execute(running).all()) | done
+    return running | done
 
 
 def latest_results(

@@ -87,12 +87,18 @@ def as_result(row: AnyRow) -> StoredResult:
     return StoredResult.model_validate(fields | {"spread": spread})
 
 
-def series_points(session: Session, series_id: int, limit: int) -> Sequence[AnyRow]:
-    """The newest figures of a series in history, oldest first, as rows that fit `Point`."""
+def select_points(series_id: int, limit: int, *columns: Any) -> Any:
+    """A series' newest figures in history, newest first: what a chart needs, and `columns`."""
     query = select(
-        *(Commit.sha.label("commit"), Commit.position, Commit.subject, Commit.committed_at),
-        *(Figure.value, Figure.low, Figure.high, Figure.q1, Figure.q3),
+        *(Commit.position, Figure.value, Figure.low, Figure.high),
         *(Figure.carried, Figure.provenance, Figure.fingerprint_id.label("fingerprint")),
+        *columns,
     ).join_from(Figure, Commit)
     query = query.where(Figure.series_id == series_id, Commit.position.is_not(None))
-    return session.execute(query.order_by(Commit.position.desc()).limit(limit)).all()[::-1]
+    return query.order_by(Commit.position.desc()).limit(limit)
+
+
+def series_points(session: Session, series_id: int, limit: int) -> Sequence[AnyRow]:
+    """The newest figures of a series in history, oldest first, as rows that fit `Point`."""
+    more = (Commit.sha.label("commit"), Commit.subject, Commit.committed_at, Figure.q1, Figure.q3)
+    return session.execute(select_points(series_id, limit, *more)).all()[::-1]

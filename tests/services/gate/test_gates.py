@@ -1,11 +1,9 @@
-from datetime import timedelta
-
 from sqlalchemy import update
 
 from ringbench_server.db import now
-from ringbench_server.fleet.models import Runner
 from ringbench_server.gates.models import Gate
 from tests.support.fake_runner import FakeRunner
+from tests.support.gate_lab import send_away
 
 
 def topic(lab, cost, policy=""):
@@ -20,11 +18,6 @@ def gate(lab, **request):
     opened = lab.call("POST", "/gates", **request)
     lab.work()
     return lab.call("GET", f"/gates/{opened['id']}")
-
-
-def send_away(session, name):
-    session.execute(update(Runner).filter_by(name=name).values(seen_at=now() - timedelta(days=1)))
-    session.commit()
 
 
 def test_a_regression_against_the_merge_base_passes_once_an_admin_accepts(lab, caller):
