@@ -9,6 +9,7 @@ from ringbench.bench.workbench import Workbench
 from ringbench.cli import options
 from ringbench.layouts import open_tree
 from ringbench.layouts.bundled import BundledTree
+from ringbench.model import Check
 from ringbench.model.selection import Selection
 
 TABLE = Path(__file__).resolve().parent.parent / "kernels" / "manifest" / "stack.toml"
@@ -30,7 +31,9 @@ def main(scheme: options.Schemes = None, impl: options.Impls = None) -> None:
         if reason := bench.skip_reason(each):
             print(f"{each.label} keeps its row: {reason}")
             continue
-        program = bench.require(tree.variant(each, each.name, UNWIPED))
+        (program,) = bench.build([tree.variant(each, each.name, UNWIPED)])
+        if isinstance(program, Check):
+            raise SystemExit(f"{each.label} does not build: {program.detail}\n{program.log}")
         depths = (bench.target.stack_bytes(program, op) for op in OPERATIONS)
         table.setdefault(each.scheme, {})[each.name] = [
             -(-depth // STEP) * STEP for depth in depths
