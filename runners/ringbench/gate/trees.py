@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -64,28 +64,37 @@ class _TreeComparison:
         heads = self._runnable(selected)
         self._list_removed(base, heads)
 
-        def built(impl: Implementation) -> Pair:
-            old = before.get(impl)
-            runs = old and not self.bench.skip_reason(old)
-            return Pair.built(self.bench, old if runs else None, impl)
-
-        pairs = self._each("build", heads, built, lambda impl: impl.label, host.usable_cores())
-        depth = self.settings.depth
-        # With few changed impls, one more than there are cores would wait for a whole turn.
-        workers = 2 * self.bench.workers - 1
-        self._each(
-            "check",
-            pairs,
-            lambda x: x.check(self.bench, depth),
-            lambda x: x.head.impl.label,
-            workers,
-        )
+        pairs = self._build_and_check(before, heads)
         self._report_checks(pairs)
         changed = [case for pair in pairs for case in self._cases(pair)]
         # All counting comes first: a clock needs the machine to itself.
         counted = self._each("count", changed, self._attempt(self.judge.count), lambda x: x.name)
         ready = [case for case, done in zip(changed, counted, strict=True) if done]
         self._each("compare", ready, self._attempt(self._conclude), lambda x: x.name, 1)
+
+    def _build_and_check(
+        self, before: Mapping[Implementation, Implementation], heads: list[Implementation]
+    ) -> list[Pair]:
+        """An impl is checked as soon as it is built, while the others are looked up."""
+
+        def built(impl: Implementation) -> Pair:
+            old = before.get(impl)
+            runs = old and not self.bench.skip_reason(old)
+            return Pair.built(self.bench, old if runs else None, impl)
+
+        def checked(impl: Implementation) -> Pair:
+            pair = building[impl].result()
+            pair.check(self.bench, self.settings.depth)
+            return pair
+
+        # With few changed impls, one more than there are cores would wait for a whole turn.
+        workers = 2 * self.bench.workers - 1
+        builders = ThreadPoolExecutor(host.usable_cores())
+        try:
+            building = {impl: builders.submit(built, impl) for impl in heads}
+            return self._each("build and check", heads, checked, lambda x: x.label, workers)
+        finally:
+            builders.shutdown(cancel_futures=True)
 
     def _each(
         self,
