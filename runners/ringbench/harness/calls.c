@@ -110,16 +110,23 @@ static inline __attribute__((always_inline)) uintptr_t ringbench_stack_pointer(v
     return pointer;
 }
 
-__attribute__((noinline)) uint32_t ringbench_stack_used(const struct call *call,
-                                                        uint32_t paint_bytes) {
-    ringbench_rewind(call, 0);
-    volatile uint32_t *top = (volatile uint32_t *)ringbench_stack_pointer();
+/* Paints the stack below `top`, makes the call, and returns the deepest word that it changed. */
+static inline __attribute__((always_inline)) volatile uint32_t *
+deepest_touched(const struct call *call, volatile uint32_t *top, uint32_t paint_bytes) {
     volatile uint32_t *deepest = top - paint_bytes / sizeof *top;
     for (volatile uint32_t *word = top; word > deepest;)
         *--word = STACK_PAINT;
     ringbench_enter(call);
     while (deepest < top && *deepest == STACK_PAINT)
         deepest++;
+    return deepest;
+}
+
+__attribute__((noinline)) uint32_t ringbench_stack_used(const struct call *call,
+                                                        uint32_t paint_bytes) {
+    ringbench_rewind(call, 0);
+    volatile uint32_t *top = (volatile uint32_t *)ringbench_stack_pointer();
+    volatile uint32_t *deepest = deepest_touched(call, top, paint_bytes);
     return (uint32_t)(top - deepest) * sizeof *top;
 }
 
@@ -133,12 +140,7 @@ __attribute__((noinline)) void ringbench_residue_and_reply(const struct call *ca
         copy = (uint32_t *)ringbench_allocate(copy_bytes = paint_bytes, 0);
     ringbench_rewind(call, 0);
     volatile uint32_t *top = (volatile uint32_t *)ringbench_stack_pointer();
-    volatile uint32_t *deepest = top - paint_bytes / sizeof *top;
-    for (volatile uint32_t *word = top; word > deepest;)
-        *--word = STACK_PAINT;
-    ringbench_enter(call);
-    while (deepest < top && *deepest == STACK_PAINT)
-        deepest++;
+    volatile uint32_t *deepest = deepest_touched(call, top, paint_bytes);
     for (volatile uint32_t *word = deepest; word < top; word++)
         copy[word - deepest] = *word;
     ringbench_reply(copy, (size_t)(top - deepest) * sizeof *top);

@@ -20,8 +20,6 @@ void qemu_plugin_register_atexit_cb(uint64_t id, void (*)(uint64_t, void *), voi
 size_t qemu_plugin_tb_n_insns(const struct qemu_plugin_tb *);
 struct qemu_plugin_insn *qemu_plugin_tb_get_insn(const struct qemu_plugin_tb *, size_t index);
 uint64_t qemu_plugin_insn_vaddr(const struct qemu_plugin_insn *);
-size_t qemu_plugin_insn_size(const struct qemu_plugin_insn *);
-unsigned qemu_plugin_mem_size_shift(uint32_t access);
 
 #ifndef API_VERSION
 #define API_VERSION 1

@@ -78,14 +78,6 @@ uint64_t qemu_plugin_insn_vaddr(const struct qemu_plugin_insn *asked) {
     return asked->address;
 }
 
-size_t qemu_plugin_insn_size(const struct qemu_plugin_insn *asked) {
-    return asked->size;
-}
-
-unsigned qemu_plugin_mem_size_shift(uint32_t access) {
-    return access;
-}
-
 static unsigned size_at(uint64_t address) {
     const uint8_t *code = guest.memory + address;
     if (guest.machine == EM_ARM)
