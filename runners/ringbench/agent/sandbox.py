@@ -18,7 +18,7 @@ from ringbench.agent.config import AgentConfig, SandboxMode
 from ringbench.layouts import bundled_path
 from ringbench.system import guard
 from ringbench.system.errors import InputError
-from ringbench.system.host import COUNTER_HELPER
+from ringbench.system.host import COUNTER_HELPER, Host
 from ringbench.system.lifetime import tied_to_parent
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/sys")
@@ -58,10 +58,11 @@ class Sandbox:
         self.isolates = True
         obstacle = self._obstacle(folders)
         if obstacle and config.sandbox is SandboxMode.REQUIRED:
-            raise InputError(
-                f"the sandbox does not work here: {obstacle}. With --sandbox if-possible the "
-                "runner goes on without one, and refuses commits from forks"
+            cure = Host().namespace_cure() or (
+                "With --sandbox if-possible the runner goes on without one, and refuses commits "
+                "from forks"
             )
+            raise InputError(f"the sandbox does not work here: {obstacle}. {cure}")
         if obstacle:
             self.isolates = False
             _log.warning("no sandbox (%s): commits can reach this user's files", obstacle)

@@ -14,6 +14,8 @@ from ringbench.system.throttling import ThrottleSensor
 IS_MACOS = sys.platform == "darwin"
 COUNTER_HELPER = Path("/usr/local/libexec/ringbench-counters")
 _APPARMOR_RULE = "apparmor_restrict_unprivileged_userns"
+_BUBBLEWRAP_PROFILE = "abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }"
+_PROFILE_FILE = "/etc/apparmor.d/bwrap"
 _CPU = "sys/devices/system/cpu"
 _MACOS_FEATURES = {"avx1.0": "avx", "sse4.1": "sse4_1", "sse4.2": "sse4_2"}
 
@@ -131,11 +133,15 @@ class Host:
         found = {name: self._read(f"proc/sys/kernel/{name}") for name in names}
         return found | {"isolated_cores": self._read(f"{_CPU}/isolated")}
 
-    def namespace_advice(self) -> list[str]:
-        """For a sandbox that does not start."""
+    def namespace_cure(self) -> str | None:
+        """For a sandbox that does not start. A container sees its host's setting."""
         if self.kernel_settings()[_APPARMOR_RULE] != "1":
-            return []
-        return ["AppArmor keeps bubblewrap from user namespaces: see docs/hosts/linux-x86.md."]
+            return None
+        return (
+            "AppArmor keeps bubblewrap from user namespaces. On the host, outside any container, "
+            f"run: echo '{_BUBBLEWRAP_PROFILE}' | sudo tee {_PROFILE_FILE} "
+            f"&& sudo apparmor_parser -r {_PROFILE_FILE}"
+        )
 
     def _counter_advice(self) -> str:
         if IS_MACOS:

@@ -1,6 +1,7 @@
 import os
 import socket
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -10,6 +11,7 @@ from ringbench.agent.config import AgentConfig, Limits, SandboxMode
 from ringbench.agent.sandbox import Folders, Sandbox
 from ringbench.agent.workspace import Workspace
 from ringbench.system.errors import InputError
+from ringbench.system.host import Host
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox is Linux's")
 
@@ -97,3 +99,23 @@ def test_on_macos_a_job_starts_under_a_profile_that_denies_the_network(
     monkeypatch.setattr(Workspace, "folders", lambda *_: Folders(tmp_path, tmp_path, tmp_path))
     done = confined("import os; print(os.environ['PROFILE'])", sandbox=SandboxMode.IF_POSSIBLE)
     assert done.output.startswith(b"(version 1)(allow default)(deny network*)")
+
+
+@pytest.mark.parametrize("restricted", ["0", "1"])
+def test_where_apparmor_denies_namespaces_the_refusal_gives_the_documented_cure(
+    confined, tmp_path, monkeypatch, restricted
+):
+    denied = tmp_path / "bin/bwrap"
+    denied.parent.mkdir()
+    denied.write_text("#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2; exit 1")
+    denied.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{denied.parent}:{os.environ['PATH']}")
+    rule = tmp_path / "proc/sys/kernel/apparmor_restrict_unprivileged_userns"
+    rule.parent.mkdir(parents=True)
+    rule.write_text(restricted)
+    monkeypatch.setattr("ringbench.agent.sandbox.Host", lambda: Host(tmp_path))
+    with pytest.raises(InputError, match="Permission denied") as refusal:
+        confined("")
+    page = (Path(__file__).parents[3] / "docs/hosts/linux-x86.md").read_text()
+    cure = " && ".join(line for line in page.splitlines() if "/etc/apparmor.d" in line)
+    assert (cure in str(refusal.value)) == (restricted == "1")

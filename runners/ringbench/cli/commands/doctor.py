@@ -18,13 +18,13 @@ from ringbench.tools.doctor import examination
 _REPORT = Path("ringbench-doctor.json")
 
 
-def _sandbox_advice(host: Host) -> list[str]:
+def _sandbox_advice() -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         config = AgentConfig("doctor", "doctor", Path(folder, "data"))
         try:
             Sandbox(config, Workspace(config.data).folders("own"))
         except InputError as problem:
-            return [f"For a runner, {problem}.", *host.namespace_advice()]
+            return [f"For a runner, {problem}"]
     return []
 
 
@@ -44,7 +44,7 @@ def command(
         t["target"]: t["testbed"]["fingerprint"]["counter"] for t in targets if t["testbed"]
     }
     advice = [f"On {t['target']}, {problem}" for t in targets for problem in t["problems"]]
-    advice += host.advice(counters.get("native")) + (_sandbox_advice(host) if trial else [])
+    advice += host.advice(counters.get("native")) + (_sandbox_advice() if trial else [])
     diagnosis = {"targets": targets, "machine": machine, "advice": advice}
     if report:
         try:
