@@ -220,6 +220,11 @@ def test_dropping_a_promise_needs_acceptance(tree):
     assert [change["kind"] for change in gate(tree, *COUNTED)["contracts"]] == ["allowance"]
 
 
+def test_a_new_way_to_declassify_needs_acceptance(tree):
+    tree.commit("Excuse", {"ringbench.toml": settings(keys='interface = { declassify = "show" }')})
+    assert [change["kind"] for change in gate(tree, *COUNTED)["contracts"]] == ["allowance"]
+
+
 def test_the_current_folder_is_the_tree_and_every_report_says_what_it_covers(
     tree, monkeypatch, tmp_path
 ):

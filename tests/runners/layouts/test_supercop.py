@@ -3,6 +3,7 @@ import re
 import pytest
 
 from ringbench.checks.stream_ciphers import chacha20, salsa20
+from ringbench.gate.contracts import contract_changes
 from ringbench.layouts import open_tree
 from tests.support import toys
 from tests.support.trees import flattened, lightsaber
@@ -67,6 +68,20 @@ def test_a_wrong_subroutine_fails_the_checksum(root):
     core = root / "crypto_core/one/ref/core.c"
     core.write_text(core.read_text().replace("return 1", "return 2"))
     assert list(toys.faults(toys.checks(root, label="seal/team-ref"))) == ["checksum"]
+
+
+def test_a_checksum_may_be_added_but_not_changed_or_dropped_unseen(root):
+    def with_checksum(text):
+        (root / "crypto_kem/toy/checksumsmall").write_text(text)
+        return open_tree(root).implementations[0]
+
+    def changes(old, new):
+        return [change.kind for change in contract_changes(old, new, [old])]
+
+    none = open_tree(root).implementations[0]
+    first, second = with_checksum("0" * 64), with_checksum("1" * 64)
+    assert changes(none, first) == changes(first, first) == []
+    assert changes(first, second) == changes(first, none) == ["digest"]
 
 
 def test_our_lightsaber_has_the_published_checksum(tmp_path):
