@@ -12,15 +12,14 @@ enum { GROUP = 8, PADDING = 32, LOG_MAX_SIZE = 11 };
 
 _Static_assert(SORT_MAX_COUNT <= 1 << LOG_MAX_SIZE, "the last merge covers every word");
 
-/* An instruction that IT skips takes its cycle all the same. */
+/* UMAAL makes a(2^32 - 1) + a + b, whose words are b and a: an exchange in one instruction. It
+ * takes its cycle when IT skips it too, and the IT is free after a 16-bit CMP. */
 INLINE void order(int32_t *low, int32_t *high) {
-    int32_t gap;
-    __asm__("subs %2, %1, %0\n\t"
-            "itt lt\n\t"
-            "addlt %0, %2\n\t"
-            "sublt %1, %1, %2"
-            : "+r"(*low), "+r"(*high), "=&r"(gap)
-            :
+    __asm__("cmp %0, %1\n\t"
+            "it gt\n\t"
+            "umaalgt %0, %1, %0, %2"
+            : "+r"(*low), "+r"(*high)
+            : "r"(UINT32_MAX)
             : "cc");
 }
 
