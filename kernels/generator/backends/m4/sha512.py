@@ -1,6 +1,6 @@
 """SHA-512's compression function on pairs of words, with shifts folded into the logic."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial, reduce
 
 from generator.backends.m4.asm.block import WORD, Block, Place, Value
@@ -31,18 +31,25 @@ def _logic(block: Block, name: str, a: Long, b: Long) -> Long:
 
 
 def _sigma(block: Block, x: Long, rotations: Sequence[int], shift: int = 0) -> Long:
-    """The sum of x turned right by each of `rotations`, and of x shifted right by `shift`."""
+    """The sum of x turned right by each of `rotations`, and of x shifted right by `shift`.
+
+    Turning each word by itself leaves the bits that wrap in the wrong word. One correction, made
+    from the words' difference, serves both."""
+
+    def total(start: Value, terms: Iterable[tuple[Value, str, int]]) -> Value:
+        for word, name, bits in terms:
+            start = block.op("eor", start, word, then=f"{name} #{bits}")
+        return start
+
+    difference = block.op("eor", *x)
+    first, *rest = (-bits % BITS for bits in rotations)
+    wrapped = block.op("lsl", difference, then=f"#{first}")
+    wrapped = total(wrapped, ((difference, "lsl", bits) for bits in rest))
     result = []
     for half in range(2):
         terms = [(x[half], "lsr", shift), (x[1], "lsl", BITS - shift)][: 2 - half] if shift else []
-        for bits in rotations:
-            near = half ^ bits // BITS
-            terms += [(x[near], "lsr", bits % BITS), (x[1 - near], "lsl", -bits % BITS)]
-        (word, name, bits), *rest = terms
-        total = block.op(name, word, then=f"#{bits}")
-        for word, name, bits in rest:
-            total = block.op("eor", total, word, then=f"{name} #{bits}")
-        result.append(total)
+        terms += [(x[half ^ bits // BITS], "ror", bits % BITS) for bits in rotations]
+        result.append(total(wrapped, terms))
     return result
 
 
