@@ -1,5 +1,6 @@
 /* NTRU LPRime. */
 #include "hash/aes256.h"
+#include "hooks.h"
 #include "ntruprime/arithmetic.h"
 #include "ntruprime/draw.h"
 #include "ntruprime/encode.h"
@@ -21,9 +22,20 @@ _Static_assert(SEED_BYTES + PRIME_ROUNDED_BYTES == CRYPTO_PUBLICKEYBYTES, "publi
 _Static_assert(SK_KEY_HASH + HASH_BYTES == CRYPTO_SECRETKEYBYTES, "secret key size");
 _Static_assert(CT_CONFIRM + HASH_BYTES == CRYPTO_CIPHERTEXTBYTES, "ciphertext size");
 
+#if defined(AES_PUBLIC_TABLE) && !defined(RB_OWN_HASHES)
+#define EXPANDS_BY_TABLE
+#endif
+
+/* The seed is the start of a public key. */
 static void expand_generator(int16_t *generator, const uint8_t *seed) {
     RB_ALIGNED uint32_t words[SAMPLE_ROOM];
+#ifdef EXPANDS_BY_TABLE
+    enum { BLOCKS = (SAMPLE_BYTES + AES_BLOCK_BYTES - 1) / AES_BLOCK_BYTES };
+    _Static_assert(BLOCKS - AES_MAX_PUBLIC_BLOCKS <= 0, "the counter is one byte");
+    aes256_public_blocks(words, BLOCKS, seed);
+#else
     aes256_stream((uint8_t *)words, SAMPLE_BYTES, seed);
+#endif
     sample_uniform(generator, words);
 }
 
@@ -95,6 +107,9 @@ int kem_keypair(uint8_t *pk, uint8_t *sk) {
     if (randombytes(pk, SEED_BYTES) || draw_short(a) ||
         randombytes(sk + SK_FALLBACK, MESSAGE_BYTES))
         return -1;
+#ifdef EXPANDS_BY_TABLE
+    declassify(pk, SEED_BYTES);
+#endif
     expand_generator(generator, pk);
     ring_mul_small(ours, generator, a);
     encode_rounded(pk + SEED_BYTES, ours);

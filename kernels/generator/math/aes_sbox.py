@@ -15,6 +15,7 @@ from typing import NamedTuple
 from generator.model import PlanError
 
 AES_POLYNOMIAL = 0x11B
+AFFINE_CONSTANT = 0x63
 ONES = (1 << 256) - 1
 Y_LOGARITHM = 15  # of the 255 choices, one that gives fewest gates
 OPERATIONS: dict[str, Callable[..., int]] = {
@@ -143,6 +144,12 @@ def _normal_basis(norms: Sequence[int]) -> list[int]:
 
 def affine_part(x: int) -> int:
     return reduce(xor, ((x << k | x >> 8 - k) & 0xFF for k in range(5)))
+
+
+def round_table() -> list[int]:
+    """What a byte of row 3 adds to its column in a round: the whole S-box, then MixColumns."""
+    images = (affine_part(_power(x, -1)) ^ AFFINE_CONSTANT for x in range(256))
+    return [int.from_bytes([_times(s, m) for m in (1, 1, 3, 2)], "little") for s in images]
 
 
 def sbox(y_logarithm: int = Y_LOGARITHM) -> Circuit:
