@@ -1,10 +1,9 @@
 /* Streamlined NTRU Prime's encapsulation and decapsulation. */
-#include "constant_time.h"
 #include "ntruprime/arithmetic.h"
 #include "ntruprime/draw.h"
-#include "ntruprime/field.h"
 #include "ntruprime/sntrup_key.h"
 #include "ntruprime/transcript.h"
+#include "ntruprime/trits.h"
 
 /* The ciphertext of a short r, less its confirmation, and r encoded. */
 static void encrypt(uint8_t *ct, uint8_t *r_bytes, const int8_t *r, const uint8_t *pk) {
@@ -15,26 +14,13 @@ static void encrypt(uint8_t *ct, uint8_t *r_bytes, const int8_t *r, const uint8_
     encode_small(r_bytes, r);
 }
 
-/* An r of the wrong weight becomes 1 + x + ... + x^(w-1). */
-static void force_weight(int8_t *r) {
-    uint16_t weight = 0;
-    for (int i = 0; i < RING_PADDED; i++)
-        weight += r[i] & 1;
-    int8_t wrong = (int8_t)ct_nonzero_mask(weight ^ PRIME_WEIGHT);
-    for (int i = 0; i < RING_PADDED; i++)
-        r[i] &= (int8_t)~wrong;
-    for (int i = 0; i < PRIME_WEIGHT; i++)
-        r[i] |= wrong & 1;
-}
-
 static void decrypt(int8_t *r, const uint8_t *ct, const uint8_t *sk) {
     RB_ALIGNED int16_t c[RING_PADDED], cf[RING_PADDED];
     RB_ALIGNED int8_t secret[RING_PADDED], gr[RING_PADDED];
     decode_rounded(c, ct);
     decode_small(secret, sk + SK_F);
     ring_mul_small(cf, c, secret);
-    for (int i = 0; i < RING_PADDED; i++)
-        gr[i] = centre_mod_3(field_centre((int16_t)(3 * cf[i])));
+    triple_mod_3(gr, cf);
     decode_small(secret, sk + SK_G_INVERSE);
     ring_mul_3(r, gr, secret);
     force_weight(r);

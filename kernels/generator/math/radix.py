@@ -36,15 +36,23 @@ def merge(pairs: int, low: int, high: int) -> tuple[Merge, int]:
     return Merge(pairs, low, high, shed, drop, reciprocal, shift), left
 
 
-def radix_code(count: int, modulus: int) -> tuple[dict[str, object], int]:
-    """A `struct radix_code` for `count` entries below `modulus`, and its length in bytes."""
-    passes, last, length = [], modulus, 0
+def radix_passes(count: int, modulus: int) -> tuple[list[tuple[Merge, Merge | None]], int]:
+    """Each pass's merges of the bulk and of the last pair, if there is one; and the modulus of the
+    one entry that remains."""
+    passes, last = [], modulus
     while count > 1:
         bulk, merged = merge((count - 1) // 2, modulus, modulus)
         final, last = merge(1, modulus, last) if count % 2 == 0 else (None, last)
-        passes.append({"bulk": asdict(bulk)} | ({"last": asdict(final)} if final else {}))
-        length += bulk.pairs * bulk.shed + (final.shed if final else 0)
+        passes.append((bulk, final))
         count, modulus = (count + 1) // 2, merged
+    return passes, last
+
+
+def radix_code(count: int, modulus: int) -> tuple[dict[str, object], int]:
+    """A `struct radix_code` for `count` entries below `modulus`, and its length in bytes."""
+    merges, last = radix_passes(count, modulus)
+    passes = [{"bulk": asdict(bulk)} | ({"last": asdict(x)} if x else {}) for bulk, x in merges]
+    length = sum(each.pairs * each.shed for both in merges for each in both if each)
     top_bytes = 1 + (last > 256)
     code = {
         "pass_count": len(passes),
