@@ -20,6 +20,13 @@ def reciprocal(factor: int, q: int) -> int:
     return barrett(q, 32, centre(factor, q))[0]
 
 
+def fraction_error(q: int, bounds: Sequence[int]) -> int:
+    """In units of 2^-32: each term's constant is rounded, and its product cut to 16 bits. Below
+    half the distance between multiples of 1 / q, the nearest of them is the right one."""
+    error = sum((1 << 16) + (bound + 1) // 2 for bound in bounds)
+    return fitting(error, WORD_MAX // q, "a fraction's error")
+
+
 class Modular(Tracker[Value]):
     """Barrett's method: two instructions reduce a word, and three multiply it by a constant."""
 
@@ -78,11 +85,32 @@ class Modular(Tracker[Value]):
         _, high = self.block.multiply_long(multiple, self._modulus, total)
         return self.montgomery(high, *((a, b.bound) for a, b in pairs))
 
+    def lane_dot(self, lane: str, words: Sequence[Word], row: Sequence[Factors]) -> Value:
+        """The centred sum of products of one lane (`b` or `t`), in the top half of the result.
+
+        It is q times the fractional part of the sum over q, which wrapping leaves in 16 bits."""
+        block, total = self.block, None
+        fraction_error(self.q, [fitting(word.bound, HALF_MAX) for word in words])
+        for word, factors in zip(words, row, strict=True):
+            over_q = block.constant([reciprocal(w, self.q) for w in factors])
+            total = block.multiply(f"w{lane}", over_q, word.value, total)
+        assert total
+        return block.multiply("bb", total, self._modulus, block.constant(1 << 15))
+
+    def dot_halves(self, words: Sequence[Word], row: Sequence[Factors]) -> Word:
+        lanes = (self.lane_dot(lane, words, row) for lane in "bt")
+        return Word(self.block.pack_tops(*lanes), self.q // 2)
+
+    def halves_within(self, word: Word, limit: int) -> Word:
+        return word if word.bound <= limit else self.dot_halves([word], [[1]])
+
     def transform_halves(
         self, words: Sequence[Word], matrix: Sequence[Sequence[Factors]]
     ) -> list[Word]:
-        """A matrix times words of two 16-bit lanes each, reduced. Lanes of neighbouring words are
-        paired up, so that one instruction takes two terms."""
+        """A matrix times words of two 16-bit lanes each, reduced. From three words on, lanes of
+        neighbours are paired up, so that one instruction takes two terms."""
+        if len(words) < 3:
+            return [self.dot_halves(words, row) for row in matrix]
         block, values = self.block, [word.value for word in words]
         neighbours = zip(values[::2], values[1::2], strict=False)
         paired = [(block.pack(a, b), block.pack_tops(a, b)) for a, b in neighbours]
