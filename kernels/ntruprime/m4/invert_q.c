@@ -1,97 +1,81 @@
-/* Jumping division steps modulo q.
- *
- * k steps depend only on the first k coefficients of f and g, and amount to a 2 x 2 matrix M of
- * polynomials of k coefficients: (f, g) becomes diag(x, 1) M (f, g) / x^k, and (xu, v) becomes
- * diag(x, 1) M (xu, v). Applying M needs one reduction per coefficient, where its steps need k. */
-#include "jump_sizes.h"
+/* Division steps modulo q at three scales: single steps make a jump, jumps make a leap, and leaps
+ * are applied to the whole polynomials by NTT. */
+#include "leap_sizes.h"
 #include "ntruprime/arithmetic.h"
-#include "ntruprime/division_step.h"
-#include "ntruprime/field.h"
-#include <arm_acle.h>
+#include "ntruprime/m4/jumps.h"
 #include <string.h>
 
-/* Two polynomials, each with JUMP_MARGIN zeros on either side. */
-struct pair {
-    _Alignas(4) int16_t padded[2][JUMP_ROOM];
+enum { LEAP_OUTPUTS = LEAP_SIZE - LEAP };
+
+/* The transform of diag(x, 1) M. */
+struct leap {
+    uint32_t windows[LEAP_BLOCKS][2][2][LEAP_WINDOW_WORDS];
 };
 
-struct matrix {
-    _Alignas(4) int16_t entries[2][2][JUMP];
-};
+/* Fills one entry's windows in every block, from LEAP_SIZE coefficients within q. */
+#define leap_prepare RB_NAME(leap_prepare)
+void leap_prepare(uint32_t *windows, const int16_t *entry);
 
-/* The coefficients up to `end`, and up to JUMP_OUTPUTS - 1 more, of row[0] * a + row[1] * b, where
- * b lies JUMP_ROOM after a. Reads the JUMP coefficients before them too. All sizes are within q. */
-#define jump_row RB_NAME(jump_row)
-void jump_row(int16_t *out, const int16_t *a, const int16_t *row, const int16_t *end);
+/* Coefficients LEAP to LEAP_SIZE - 1 of the matrix times a pair, whose members lie LEAP_ROOM apart,
+ * as those of `out` do. The two may overlap. All sizes are within q. */
+#define leap_stretch RB_NAME(leap_stretch)
+void leap_stretch(int16_t *out, const int16_t *pair, const struct leap *leap);
 
-static inline int16_t *member(struct pair *pair, int row) {
-    return pair->padded[row] + JUMP_MARGIN;
-}
-
-/* One step on words that hold a coefficient of f below one of g: f becomes x times the old f or g,
- * as `turn` is 0 or 16, and g becomes (f0 g - g0 f) / R, within 2q^2 / R + q/2 < q. */
-static inline void step(uint32_t *words, int length, uint32_t pivot, uint32_t turn) {
-    uint32_t below = 0;
-#pragma GCC unroll 2
-    for (int i = 0; i < length; i++) {
-        const uint32_t word = words[i];
-        const int32_t cross = __smusdx((int32_t)pivot, (int32_t)word);
-        const int32_t reduced =
-            __smlabb((int32_t)((uint32_t)cross * -FIELD_Q_INVERSE), RING_Q, cross);
-        words[i] = (uint32_t)reduced | (below & 0xffff); /* the low half of `reduced` is zero */
-        below = word >> turn;
+/* Takes `steps` steps, at most LEAP, on the pair at f. Returns the constant term that f then has.
+ */
+static int16_t find_leap(struct leap *leap, const int16_t *f, int32_t *delta, int steps) {
+    struct short_pair remainders[2] = {0}, columns[2][2] = {0};
+    for (int i = 0; i < 2; i++) {
+        memcpy(member(remainders, i), f + i * LEAP_ROOM, LEAP * sizeof *f);
+        member(&columns[0][i], i)[0] = 1;
     }
-}
-
-static void find_matrix(struct matrix *matrix, struct pair *remainders, int32_t *delta, int steps) {
-    uint32_t heads[JUMP], columns[2][JUMP + 1] = {{1}, {1 << 16}};
-    for (int i = 0; i < steps; i++)
-        heads[i] = (uint16_t)member(remainders, 0)[i] | (uint32_t)member(remainders, 1)[i] << 16;
-    for (int done = 0; done < steps; done++) {
-        const uint32_t pivot = heads[done];
-        const uint32_t nonzero = ct_nonzero_mask((uint32_t)field_centre((int16_t)(pivot >> 16)));
-        const uint32_t turn = (uint32_t)division_step_decide(delta, nonzero) & 16;
-        step(heads + done, steps - done, pivot, turn);
-        step(columns[0], done + 2, pivot, turn);
-        step(columns[1], done + 2, pivot, turn);
+    int now = 0;
+    for (int done = 0; done < steps; now ^= 1) {
+        const int count = lesser(JUMP, steps - done);
+        struct jump jump;
+        find_jump(&jump, &remainders[now], delta, count);
+        done += count;
+        apply_jump(&remainders[!now], &remainders[now], &jump, count, steps - done);
+        for (int i = 0; i < 2; i++)
+            apply_jump(&columns[!now][i], &columns[now][i], &jump, 0, done);
+        member(&columns[0][0], 0)[0] = 0; /* no jump writes here, where the identity had a 1 */
     }
-    for (int column = 0; column < 2; column++)
-        for (int i = 0; i < JUMP; i++) {
-            matrix->entries[0][column][i] = (int16_t)columns[column][i + 1];
-            matrix->entries[1][column][i] = (int16_t)(columns[column][i] >> 16);
+    _Alignas(4) int16_t entry[LEAP_SIZE] = {0};
+    for (int row = 0; row < 2; row++)
+        for (int i = 0; i < 2; i++) {
+            memcpy(entry, member(&columns[now][i], row), (LEAP + 2) * sizeof *entry);
+            leap_prepare(leap->windows[0][row][i], entry);
         }
-}
-
-/* Writes `length` coefficients of diag(x, 1) M from / x^shift. The first row is moved up as it is
- * stored, so it starts a block early; what lands in the margin is zero modulo q. */
-static void apply(struct pair *to, struct pair *from, const struct matrix *matrix, int shift,
-                  int length) {
-    const int early = shift ? JUMP_OUTPUTS : 0;
-    const int16_t *start = member(from, 0) + shift;
-    int16_t *upper = member(to, 0) + 1, *lower = member(to, 1);
-    jump_row(upper - early, start - early, matrix->entries[0][0], upper + length);
-    jump_row(lower, start, matrix->entries[1][0], lower + length);
+    return member(&remainders[now], 0)[0];
 }
 
 void ring_invert_triple(int16_t *out, const int16_t *a) {
-    struct pair remainders[2] = {0}, cofactors[2] = {0};
-    int16_t *f = member(remainders, 0);
-    f[0] = member(cofactors, 1)[0] = 1;
+    /* The cofactors start after LEAP zeros. */
+    _Alignas(4) int16_t remainders[2][LEAP_ROOM] = {0}, cofactors[2][LEAP_ROOM] = {0};
+    int16_t *f = remainders[0];
+    f[0] = cofactors[1][LEAP] = 1;
     f[RING_N - 1] = f[RING_N] = -1;
     for (int i = 0; i < RING_N; i++)
-        member(remainders, 1)[i] = a[RING_N - 1 - i];
+        remainders[1][i] = a[RING_N - 1 - i];
     int32_t delta = 1;
-    int now = 0;
-    for (int done = 0; done < DIVISION_STEPS; now ^= 1) {
-        const int steps = lesser(JUMP, DIVISION_STEPS - done);
-        struct matrix matrix;
-        find_matrix(&matrix, &remainders[now], &delta, steps);
+    int16_t constant = 1;
+    for (int done = 0; done < DIVISION_STEPS;) {
+        const int steps = lesser(LEAP, DIVISION_STEPS - done);
+        struct leap leap;
+        constant = find_leap(&leap, f, &delta, steps);
         done += steps;
-        apply(&remainders[!now], &remainders[now], &matrix, steps, live_remainder_length(done - 1));
-        apply(&cofactors[!now], &cofactors[now], &matrix, 0, live_cofactor_length(done - 1));
+        /* In place: a remainder's coefficient needs those above it, and a cofactor's those below.
+         * Only the last leap is short, and it leaves no live remainder. */
+        for (int at = 0; at < live_remainder_length(done); at += LEAP_OUTPUTS)
+            leap_stretch(f + at, f + at, &leap);
+        int at = 0;
+        while (at + LEAP_OUTPUTS <= live_cofactor_length(done - 1))
+            at += LEAP_OUTPUTS;
+        for (; at >= 0; at -= LEAP_OUTPUTS)
+            leap_stretch(cofactors[0] + at + LEAP, cofactors[0] + at, &leap);
     }
-    const int16_t *u = member(&cofactors[now], 0) + 1;
-    const int16_t inverse = field_invert((int16_t)(3 * member(&remainders[now], 0)[0]));
+    const int16_t *u = cofactors[0] + LEAP + 1;
+    const int16_t inverse = field_invert((int16_t)(3 * constant));
     const int16_t scale = field_montgomery(inverse, FIELD_R_SQUARED);
     for (int i = 0; i < RING_N; i++)
         out[i] = field_centre(field_montgomery(u[RING_N - 1 - i], scale));
