@@ -1,5 +1,6 @@
 /* Products of ternary polynomials modulo 3, as a Toeplitz matrix of trits times a vector, four
  * coefficients a word. */
+#include "bytes.h"
 #include "params.h"
 #include "ternary_sizes.h"
 #include <arm_acle.h>
@@ -14,56 +15,48 @@
 #define EACH_BYTE 0x01010101u
 
 enum {
-    VECTOR_WORDS = CHUNKS * CHUNK_WORDS,
+    VECTOR_WORDS = PIECES * PIECE_WORDS,
     RESULT_WORDS = (RING_N + 3) / 4,
-    /* A word's low bytes also come from the word before, so the sums start a turn early. */
-    LEAD = OUTPUT_WORDS,
-    MAIN_DIAGONAL = VECTOR_WORDS + LEAD,
-    MATRIX_WORDS = MAIN_DIAGONAL + RESULT_WORDS + OUTPUT_WORDS,
+    /* A word's low bytes also come from the word before, so the sums start a word early. */
+    MAIN_DIAGONAL = VECTOR_WORDS + 1,
 };
 
-/* Adds to each byte of sums[k] something congruent to that of the sum of matrix[k - j] * vector[j]
- * over one chunk, up to OUTPUT_WORDS - 1 words past `end`. After all chunks a byte is at most 250.
- */
-#define ternary_chunk RB_NAME(ternary_chunk)
-void ternary_chunk(uint32_t *sums, const uint32_t *matrix, const uint32_t *vector,
-                   const uint32_t *end);
+_Static_assert(RING_N % 4 == 1, "the diagonals that wrap are whole words");
 
-/* Four signed bytes become the value of their polynomial at 256. */
-static void substitute(uint32_t *words, int count) {
-#pragma GCC unroll 4
-    for (int i = 0; i < count; i++)
-        words[i] -= (words[i] & 0x80 * EACH_BYTE) << 1;
+/* Each byte of sums[k] is at most 250, and counts modulo 3 that of the sum of vector[j] *
+ * matrix[VECTOR_WORDS + k - j], as polynomials of four signed bytes. What piece i of the sums
+ * carries into the next is left apart, in sums[VECTOR_WORDS + i]. */
+#define ternary_product RB_NAME(ternary_product)
+void ternary_product(uint32_t sums[VECTOR_WORDS + PIECES], const uint32_t matrix[2 * VECTOR_WORDS],
+                     const uint32_t vector[VECTOR_WORDS]);
+
+/* 16 is 1 modulo 3. A byte shrinks to at most 30, and a second time to 15. */
+static inline uint32_t add_nibbles(uint32_t x) {
+    return x - 15 * (x >> 4 & 15 * EACH_BYTE);
 }
 
-/* Bytes from 0 to 4, centred modulo 3. */
-static inline uint32_t centre_small(uint32_t x) {
-    const uint32_t above_one = (x + 6 * EACH_BYTE) >> 3 & EACH_BYTE;
-    return __usub8(x, 3 * above_one);
-}
-
-/* 16 and 4 are 1 modulo 3. A byte shrinks to at most 30, 9 and then 4. */
+/* Up to 15, (x + 1) * 11 / 32 rounds x / 3. */
 static inline uint32_t centre_bytes(uint32_t x) {
-    x = (x & 15 * EACH_BYTE) + (x >> 4 & 15 * EACH_BYTE);
-    x = (x & 3 * EACH_BYTE) + (x >> 2 & 7 * EACH_BYTE);
-    return centre_small((x & 3 * EACH_BYTE) + (x >> 2 & 3 * EACH_BYTE));
+    x = add_nibbles(add_nibbles(x));
+    return __usub8(x, 3 * ((x + EACH_BYTE) * 11 >> 5 & 7 * EACH_BYTE));
 }
 
 /* Diagonal d is a[d]. Above the main one it wraps around: x^n is 1, or x + 1. */
-static void lay_out(uint32_t matrix[MATRIX_WORDS], const int8_t *a) {
-    int8_t *diagonals = (int8_t *)(matrix + MAIN_DIAGONAL);
-    memcpy(diagonals - RING_N, a, RING_N);
-    memcpy(diagonals, a, RING_N);
+static void lay_out(uint32_t *matrix, const int8_t *a) {
+    uint32_t *wrapped = matrix + MAIN_DIAGONAL - RING_N / 4;
+    memset(matrix, 0, (size_t)(wrapped - matrix) * sizeof *matrix);
+    for (int i = 0; i < RING_N / 4; i++) {
+        wrapped[i] = load_le32((const uint8_t *)a + 4 * i + 1);
 #ifndef RING_CYCLIC
-    for (int d = -3; d + 3 > -RING_N; d -= 4) {
-        uint32_t own, before;
-        memcpy(&own, diagonals + d, sizeof own);
-        memcpy(&before, diagonals + d - 1, sizeof before);
-        own = centre_bytes(__uadd8(__uadd8(own, before), 3 * EACH_BYTE));
-        memcpy(diagonals + d, &own, sizeof own);
-    }
+        wrapped[i] = __uadd8(wrapped[i], load_le32((const uint8_t *)a + 4 * i));
 #endif
-    substitute(matrix, MATRIX_WORDS);
+    }
+    int8_t *diagonals = (int8_t *)(matrix + MAIN_DIAGONAL);
+    memcpy(diagonals, a, RING_N);
+    memset(diagonals + RING_N, 0, 4 * (2 * VECTOR_WORDS - MAIN_DIAGONAL) - RING_N);
+#ifndef RING_CYCLIC
+    diagonals[0] += a[RING_N - 1];
+#endif
 }
 
 #ifdef RING_CYCLIC
@@ -71,15 +64,18 @@ void poly_mul_3(int8_t *c, const int8_t *a, const int8_t *b) {
 #else
 void ring_mul_3(int8_t *c, const int8_t *a, const int8_t *b) {
 #endif
-    uint32_t matrix[MATRIX_WORDS] = {0}, vector[VECTOR_WORDS] = {0};
-    uint32_t padded_sums[LEAD + RESULT_WORDS + OUTPUT_WORDS] = {0}, *sums = padded_sums + LEAD;
+    uint32_t matrix[2 * VECTOR_WORDS], vector[VECTOR_WORDS];
+    uint32_t early[VECTOR_WORDS + PIECES], *sums = early + 1;
     lay_out(matrix, a);
     memcpy(vector, b, RING_N);
-    substitute(vector, VECTOR_WORDS);
-    for (int j = 0; j < VECTOR_WORDS; j += CHUNK_WORDS)
-        ternary_chunk(padded_sums, matrix + VECTOR_WORDS - j, vector + j, sums + RESULT_WORDS);
+    memset((uint8_t *)vector + RING_N, 0, sizeof vector - RING_N);
+    ternary_product(early, matrix, vector);
+    for (int i = 1; i < PIECES; i++) {
+        uint32_t *first = early + i * PIECE_WORDS;
+        *first = add_nibbles(*first) + add_nibbles(early[VECTOR_WORDS + i - 1]);
+    }
 
-    const int last = (int8_t)centre_bytes(((const uint8_t *)sums)[RING_N - 1]);
+    const int last = (int8_t)centre_bytes(sums[RING_N / 4]);
 #ifdef RING_CYCLIC
     const uint32_t correction = (uint32_t)(3 - last) * EACH_BYTE; /* reduces modulo Phi */
 #else
@@ -88,9 +84,7 @@ void ring_mul_3(int8_t *c, const int8_t *a, const int8_t *b) {
     const uint32_t correction = 0;
     sums[0] += (uint32_t)(3 - last + a[RING_N - 1] * b[RING_N - 1]);
 #endif
-    for (int i = 0; i < RESULT_WORDS; i++) {
-        const uint32_t word = centre_bytes(sums[i] + correction);
-        memcpy(c + 4 * i, &word, sizeof word);
-    }
+    for (int i = 0; i < RESULT_WORDS; i++)
+        store_le32((uint8_t *)c + 4 * i, centre_bytes(sums[i] + correction));
     memset(c + RING_N, 0, RING_PADDED - RING_N);
 }
