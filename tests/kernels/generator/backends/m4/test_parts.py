@@ -62,6 +62,13 @@ def test_aes_agrees_with_the_portable_code(m4, length):
     assert bytes(stream) == wanted.raw
 
 
+@pytest.mark.parametrize("blocks", [1, 2, 191, 256])
+def test_aes_by_table_agrees_with_the_bit_sliced_code(m4, blocks):
+    program, key, length = m4("ntrulpr653"), random.Random(blocks).randbytes(32), 16 * blocks
+    by_table = program.output("aes256_public_blocks", length, np.uint8, blocks, key)
+    assert bytes(by_table) == bytes(program.output("aes256_stream", length, np.uint8, length, key))
+
+
 @pytest.mark.parametrize("count", [0, 1, 2, 31, 32, 33, 65, 160, 257, 508, 700, 1024, 1025, 1280])
 def test_sort_at_any_count(m4, count):
     source = np.random.default_rng(count)
@@ -115,3 +122,63 @@ def test_products_modulo_3(m4, scheme):
     operands = polynomials(scheme, -1, 1, np.int8)
     for a, b in [*zip(operands, operands, strict=True), *pairwise(operands)]:
         assert_agree(m4(scheme), scheme, name, np.int8, a, b)
+
+
+@pytest.mark.parametrize("scheme", SNTRUP)
+@pytest.mark.parametrize("code", ["full", "rounded"])
+def test_encodings_of_any_polynomial_and_any_string(m4, scheme, code):
+    impl, source = manifest.find(scheme, "m4-toom4"), random.Random(scheme + code)
+    half, sizes = impl.scheme.q // 2, impl.scheme.sizes
+    length = sizes["pk"] if code == "full" else sizes["ct"] - 32
+    for a in polynomials(scheme, -half, half, np.int16):
+        found = m4(scheme).output(f"encode_{code}", length, np.uint8, bytes(a))
+        assert found.tolist() == expected(scheme, f"encode_{code}", length, np.uint8, a)[1]
+    # High bytes give the quotients that no encoder makes.
+    for values in ([0], [255], [0, 255], [254, 255], range(256), range(256)):
+        string = aligned(length, np.uint8, source.choices(values, k=length))
+        found = m4(scheme).output(f"decode_{code}", impl.padded, np.int16, bytes(string))
+        assert (
+            found.tolist() == expected(scheme, f"decode_{code}", impl.padded, np.int16, string)[1]
+        )
+
+
+@pytest.mark.parametrize(
+    ("scheme", "name", "dtype"),
+    [
+        ("sntrup761", "sample_small", np.int8),
+        ("sntrup761", "sample_short", np.int8),
+        ("ntrulpr653", "sample_short", np.int8),
+        ("ntrulpr653", "sample_uniform", np.int16),
+    ],
+)
+def test_samplers_at_the_edges_of_their_ranges(m4, scheme, name, dtype):
+    impl, source = manifest.find(scheme, "m4-toom4"), np.random.default_rng(9)
+    q, length = impl.scheme.q, impl.padded
+    edges = [0, 2**30 // 3, 2**31 // 3, 2**30, 2**31, q, 2**31 // q * q, 2**32 // q * q]
+    for centres in (source.choice(edges, length), source.integers(0, 2**32, length)):
+        words = aligned(length, np.uint32, (centres + source.integers(-2, 3, length)) % 2**32)
+        found = m4(scheme).output(name, length, dtype, words.copy())
+        assert found.tolist() == expected(scheme, name, length, dtype, words)[1]
+
+
+@pytest.mark.parametrize("scheme", SNTRUP)
+def test_tripling_every_coefficient(m4, scheme):
+    impl = manifest.find(scheme, "m4-toom4")
+    half = impl.scheme.q // 2
+    for start in range(-half, half + 1, impl.padded):
+        a = aligned(impl.padded, np.int16, np.minimum(np.arange(impl.padded) + start, half))
+        wanted = (((3 * a + half) % impl.scheme.q - half + 1) % 3 - 1).tolist()
+        assert m4(scheme).output("triple_mod_3", impl.padded, np.int8, bytes(a)).tolist() == wanted
+        assert expected(scheme, "triple_mod_3", impl.padded, np.int8, a)[1] == wanted
+
+
+@pytest.mark.parametrize("scheme", SNTRUP)
+@pytest.mark.parametrize("excess", [-256, -1, 0, 1, 256])
+def test_only_a_wrong_weight_is_replaced(m4, scheme, excess):
+    impl, source = manifest.find(scheme, "m4-toom4"), np.random.default_rng(4)
+    n, weight = impl.scheme.n, impl.scheme.constants["PRIME_WEIGHT"]
+    r = np.zeros(impl.padded, np.int8)
+    r[n - weight - excess : n] = source.choice([-1, 1], weight + excess)
+    wanted = [1] * weight + [0] * (impl.padded - weight) if excess else r.tolist()
+    m4(scheme).call("force_weight", r)
+    assert r.tolist() == wanted

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from generator import manifest
-from generator.backends.m4.modular import WORD_MAX, estimate
+from generator.backends.m4.modular import WORD_MAX, estimate, fraction_error, reciprocal
+from generator.backends.m4.radix import exact_reciprocal
 from generator.emit import back_end, params_header
 from generator.math.modular import centre
 from generator.model import PlanError
@@ -26,9 +27,40 @@ def test_barrett_products_stay_within_their_bound(q, x, factor):
     assert abs(x * w - quotient * q) <= estimate(q).bound(abs(x))
 
 
+@settings(max_examples=300, derandomize=True)
+@given(
+    st.sampled_from([4591, 4621, 7879]),
+    st.lists(st.tuples(st.integers(-32767, 32767), st.integers()), min_size=1, max_size=3),
+)
+def test_a_fraction_times_q_is_the_centred_sum(q, terms):
+    fraction_error(q, [abs(x) for x, _ in terms])
+    fraction = centre(sum(x * reciprocal(w, q) >> 16 for x, w in terms), 2**16)
+    assert fraction * q + 2**15 >> 16 == centre(sum(x * w for x, w in terms), q)
+
+
+def test_a_fraction_of_too_many_terms_is_refused():
+    with pytest.raises(PlanError, match="fraction"):
+        fraction_error(4591, [32767] * 6)
+
+
+@settings(max_examples=300, derandomize=True)
+@given(st.integers(129, 2**14 - 1), st.integers(1, 2**14), st.integers(0, 2**14))
+def test_reciprocals_divide_exactly(modulus, quotients, back):
+    multiplier, shift = exact_reciprocal(modulus, modulus * quotients - 1)
+    quotient = max(quotients - 1 - back, 0)
+    for y in (quotient * modulus, (quotient + 1) * modulus - 1):
+        assert y * multiplier >> 32 + shift == quotient
+
+
+LEAPS = {"jump": 16, "leap": 128, "radices": [2, 3, 3, 3], "block": 6}
+
+
 @pytest.mark.parametrize(
     ("label", "module", "options", "cause"),
     [
+        ("sntrup761/m4-toom4", "leaps", LEAPS | {"leap": 162}, "twice their length"),
+        ("sntrup761/m4-toom4", "leaps", LEAPS | {"jump": 32}, "up to 28"),
+        ("sntrup653/m4-toom4", "leaps", LEAPS, "no root"),
         ("ntruhrss701/m4-tmvp4", "split", {"plan": "tmvp 4-3-2 leaf 30"}, "loses 4 bits"),
         ("ntruhrss701/m4-tmvp4", "split", {"plan": "tmvp 4-2-2-2-2 leaf 11"}, "leaf is even"),
         ("ntruhps2048509/m4-tmvp4", "split", {"plan": "tmvp 3x2-2x3-2-2-2 leaf 14"}, "square"),
