@@ -16,6 +16,29 @@
 #define ACCEPT_BLOCKS BLOCKS(NTRU_MESSAGE_BYTES)
 #define LEADING_BLOCKS (REJECT_BLOCKS - ACCEPT_BLOCKS)
 
+#ifdef KECCAK_INTERLEAVED
+#include "hash/m4/keccak.h"
+
+static inline void absorb(uint64_t *state, const uint64_t *block) {
+    keccak_absorb(state, block, RATE_LANES);
+    keccak_rounds(state);
+}
+
+static inline void squeeze(uint8_t *ss, const uint64_t *state) {
+    keccak_squeeze(ss, state, CRYPTO_BYTES / 8);
+}
+#else
+static inline void absorb(uint64_t *state, const uint64_t *block) {
+    for (int i = 0; i < RATE_LANES; i++)
+        state[i] ^= block[i];
+    keccak_permute(state);
+}
+
+static inline void squeeze(uint8_t *ss, const uint64_t *state) {
+    memcpy(ss, state, CRYPTO_BYTES);
+}
+#endif
+
 /* SHA-3's domain bits and padding. */
 static void pad(void *blocks, size_t used, size_t size) {
     uint8_t *bytes = blocks;
@@ -36,18 +59,16 @@ void decaps_hash(uint8_t ss[CRYPTO_BYTES], const uint8_t message[NTRU_MESSAGE_BY
 
     const uint64_t rejected = (uint64_t)invalid << 32 | invalid;
     uint64_t state[STATE_LANES] = {0};
-    for (int block = 0; block < LEADING_BLOCKS; block++) {
-        for (int i = 0; i < RATE_LANES; i++)
-            state[i] ^= reject[block][i];
-        keccak_permute(state);
-    }
+    for (int block = 0; block < LEADING_BLOCKS; block++)
+        absorb(state, reject[block]);
     for (int i = 0; i < STATE_LANES; i++)
         state[i] &= rejected;
     for (int block = 0; block < ACCEPT_BLOCKS; block++) {
+        uint64_t chosen[RATE_LANES];
         for (int i = 0; i < RATE_LANES; i++)
-            state[i] ^=
+            chosen[i] =
                 (reject[LEADING_BLOCKS + block][i] & rejected) | (accept[block][i] & ~rejected);
-        keccak_permute(state);
+        absorb(state, chosen);
     }
-    memcpy(ss, state, CRYPTO_BYTES);
+    squeeze(ss, state);
 }

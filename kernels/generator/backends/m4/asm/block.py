@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 WORD = 4
 WORD_MASK = 0xFFFFFFFF
+FPU_SLOTS = 29  # the other three registers control the loops
 
 
 class Value:
@@ -39,6 +40,7 @@ class Op(NamedTuple):
     operands: tuple[Value, ...]
     place: Place | None = None
     in_place: bool = False  # the results take the registers of the first operands
+    saves: bool = False  # its operand can be fetched again from where this puts it
 
     @property
     def loads(self) -> bool:
@@ -47,6 +49,11 @@ class Op(NamedTuple):
     @property
     def stores(self) -> bool:
         return self.place is not None and not self.results
+
+
+def kept_register(slot: int) -> str:
+    """These count down, as constants and spills count up."""
+    return f"s{FPU_SLOTS - 1 - slot}"
 
 
 def halves(low: int, high: int) -> int:
@@ -60,6 +67,7 @@ class Block:
     def __init__(self) -> None:
         self.ops: list[Op] = []
         self.constants: dict[tuple[int, ...], Value] = {}
+        self.kept: dict[Value, int] = {}  # the values that wait in a slot, and its number
         self.turn = 0  # of an unrolled loop
 
     def constant(self, value: int | Sequence[int]) -> Value:
@@ -84,6 +92,18 @@ class Block:
 
     def store(self, place: Place, value: Value, name: str = "str") -> None:
         self.ops.append(Op(f"{name} {{0}}, ", (), (value,), self._at(place)))
+
+    def keep(self, slot: int, value: Value) -> Value:
+        """Leaves a value in an FPU register, for later rows and loops of the routine too."""
+        self.ops.append(Op(f"vmov {kept_register(slot)}, {{0}}", (), (value,), saves=True))
+        self.kept[value] = slot
+        return value
+
+    def recall(self, slot: int) -> Value:
+        """What was kept before this block. It is good until the next `keep` in that slot."""
+        value = Value()
+        self.kept[value] = slot
+        return value
 
     def load_through(self, pointer: Value, offset: int) -> Value:
         result = Value()

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from generator.backends.m4.asm.block import Block, Place, Value
+from generator.backends.m4.asm.block import FPU_SLOTS, Block, Place, Value, kept_register
 from generator.backends.m4.asm.registers import CORE_REGISTERS, assemble, fetch_from
 from generator.backends.m4.asm.schedule import cycles, gather_loads, pressure
 from generator.model import PlanError
@@ -16,7 +16,6 @@ from generator.model import PlanError
 OFFSET_REACH = 4096
 UNROLLED_OPS = 280
 TURN_END, ROWS_LEFT, NEXT_ROW = "s31", "s30", "s29"
-CONSTANT_SLOTS = 29
 LEAST_DATA_REGISTERS = 4
 SCRATCH = CORE_REGISTERS[0]
 
@@ -83,8 +82,9 @@ class _Constants:
         if any(len(words) != rows for words in varying):
             raise PlanError(f"a constant does not have one value for each of {rows} rows")
         self.fixed, self.slots = len(fixed), len(fixed) + len(varying)
-        if self.slots > CONSTANT_SLOTS:
-            raise PlanError(f"a loop needs {self.slots} constants; {CONSTANT_SLOTS} fit the FPU")
+        self.room = FPU_SLOTS - max(block.kept.values(), default=-1) - 1
+        if self.slots > self.room:
+            raise PlanError(f"a loop needs {self.slots} constants; {self.room} fit the FPU")
         self.table = [word for (word,) in fixed]
         self.table += [word for row in zip(*varying, strict=True) for word in row]
         self.varying = {block.constants[words] for words in varying}
@@ -122,7 +122,8 @@ def _best_allocation(
     """Tries pinning about as many constants as the data leaves room for."""
     registers = [name for name in CORE_REGISTERS if name not in pointers.origins]
     uses = Counter(value for op in block.ops for value in op.operands if value in constants.homes)
-    slots = [*(f"s{number}" for number in range(constants.slots, CONSTANT_SLOTS)), *spare_words]
+    slots = [*(f"s{number}" for number in range(constants.slots, constants.room)), *spare_words]
+    homes = constants.homes | {value: kept_register(slot) for value, slot in block.kept.items()}
     room = len(registers) - max(pressure(block.ops, uses))
     most = min(len(uses), len(registers) - LEAST_DATA_REGISTERS)
 
@@ -131,7 +132,7 @@ def _best_allocation(
         busiest = (value for value, _ in uses.most_common(count))
         pinned = dict(zip(busiest, registers[len(free) :], strict=True))
         ops = gather_loads(block.ops, len(free), pinned)
-        return assemble(ops, free, pointers.address, slots, pinned, constants.homes), pinned
+        return assemble(ops, free, pointers.address, slots, pinned, homes), pinned
 
     counts = sorted({min(max(count, 0), most) for count in (room - 2, room - 1, room)})
     return min(map(attempt, counts), key=lambda found: cycles(found[0]))

@@ -13,6 +13,19 @@ def fetch_from(slot: str) -> str:
     return f"{ {'s': 'vmov', '[': 'ldr', '#': 'movw'}[slot[0]] } {{}}, {slot}"
 
 
+def _spill_before_loads(lines: Sequence[str]) -> list[str]:
+    """A spill that makes room for a load would break the run of loads."""
+    done: list[str] = []
+    for line in lines:
+        at = len(done)
+        if line.startswith("vmov s"):
+            register = line.split()[-1]
+            while at and done[at - 1].startswith("ldr") and f" {register}," not in done[at - 1]:
+                at -= 1
+        done.insert(at, line)
+    return done
+
+
 def assemble(
     ops: Sequence[Op],
     registers: Sequence[str],
@@ -33,10 +46,10 @@ def assemble(
         slot = homes[source.value] if isinstance(source, Home) else spill_slots[source.number]
         return fetch_from(slot).format(target)
 
-    code = [Instruction(op.results, op.operands, op.in_place) for op in ops]
+    code = [Instruction(op.results, op.operands, op.in_place, saves=op.saves) for op in ops]
     steps = allocate(code, Registers(registers, pinned, len(spill_slots)))
     lines: list[str] = []
     for op, placed in zip(ops, steps, strict=True):
         text = op.text.format(*placed.results, *placed.operands)
         lines += [*map(move, placed.moves), text + address(op.place) if op.place else text]
-    return lines
+    return _spill_before_loads(lines)

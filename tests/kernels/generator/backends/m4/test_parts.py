@@ -51,6 +51,8 @@ def test_hashes_agree_with_hashlib(m4, length):
     assert digest("sntrup653", "sha512", 64) == hashlib.sha512(message).digest()
     assert digest("ntruhrss701", "sha3_512", 64) == hashlib.sha3_512(message).digest()
     assert digest("ntruhrss701", "shake128", 400, 400) == hashlib.shake_128(message).digest(400)
+    size = length + 1  # any number of lanes, and a part of one
+    assert digest("ntruhrss701", "shake128", size, size) == hashlib.shake_128(message).digest(size)
 
 
 @pytest.mark.parametrize("length", [1, 16, 127, 128, 129, 5108])
