@@ -49,6 +49,7 @@ def _resolve(scheme: Scheme, isa: str, line: dict[str, Any]) -> Impl:
     }
     shipping = _table("shipping")
     preferred = _for_scheme({"by_scheme": shipping["preferred"]}, scheme)
+    own_hashes = shipping["own_hashes"] if line.get("own_hashes", True) else {}
     return Impl(
         scheme=scheme,
         name=line["name"],
@@ -60,7 +61,7 @@ def _resolve(scheme: Scheme, isa: str, line: dict[str, Any]) -> Impl:
         features=[feature for layer in layers for feature in layer.get("features", [])],
         borrows=line.get("borrows", {}),
         defines={k: v for layer in layers for k, v in layer.get("defines", {}).items()},
-        own_hashes={slot: part for slot, part in shipping["own_hashes"].items() if slot in parts},
+        own_hashes={slot: part for slot, part in own_hashes.items() if slot in parts},
         preference=preferred.index(line["name"]) if line["name"] in preferred else None,
     )
 

@@ -1,9 +1,10 @@
 """Exact arithmetic modulo an odd prime, and the constants of Montgomery multiplication."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from math import isqrt
 
 from generator.model import PlanError
 
@@ -30,6 +31,12 @@ def ntt_prime(order: int, above: int) -> int:
     """The least prime above `above` that has roots of unity of this order."""
     candidates = count(-(-above // order) * order + 1, order)
     return next(filter(is_prime, candidates))
+
+
+def square_plus_one_primes(order: int, above: int) -> Iterator[int]:
+    """Such primes of the form i^2 + 1, whose square root of -1 is small, in ascending order."""
+    candidates = (i * i + 1 for i in count(isqrt(above) + 1) if i * i % order == 0)
+    return filter(is_prime, candidates)
 
 
 def centre(value: int, modulus: int) -> int:

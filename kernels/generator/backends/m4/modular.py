@@ -78,12 +78,10 @@ class Modular(Tracker[Value]):
 
     def montgomery_dot(self, pairs: Sequence[tuple[Word, Word]]) -> Word:
         """The sum of the pairs' products, over 2^32."""
-        total: Sequence[Value] = ()
+        total = LongSum(self)
         for a, b in pairs:
-            total = self.block.multiply_long(a.value, b.value, total)
-        multiple = self.block.op("mul", total[0], self.block.constant(-pow(self.q, -1, 1 << 32)))
-        _, high = self.block.multiply_long(multiple, self._modulus, total)
-        return self.montgomery(high, *((a, b.bound) for a, b in pairs))
+            total.add(a, b)
+        return total.reduced()
 
     def lane_dot(self, lane: str, words: Sequence[Word], row: Sequence[Factors]) -> Value:
         """The centred sum of products of one lane (`b` or `t`), in the top half of the result.
@@ -141,3 +139,33 @@ class Modular(Tracker[Value]):
     def centred(self, x: Word) -> Value:
         """The residue in (-q/2, q/2)."""
         return self.at_most(x, self.q // 2).value
+
+
+class LongSum:
+    """A sum of products in 64 bits."""
+
+    def __init__(self, modular: Modular) -> None:
+        self._modular = modular
+        self._words: Sequence[Value] = ()
+        self._terms: list[tuple[Word, int]] = []
+
+    def start_at(self, high: Word, zero: Value) -> None:
+        """`high` is added to the result for free. Both values are used up."""
+        self._words = zero, high.value
+        self._terms.append((high, 1 << 32))
+
+    def add(self, a: Word, b: Word) -> None:
+        self._words = self._modular.block.multiply_long(a.value, b.value, self._words)
+        self._terms.append((a, b.bound))
+
+    def reduced(self) -> Word:
+        """The sum over 2^32, by Montgomery's method."""
+        block, q = self._modular.block, self._modular.q
+        multiple = block.op("mul", self._words[0], block.constant(-pow(q, -1, 1 << 32)))
+        self._words = block.multiply_long(multiple, block.constant(q), self._words)
+        return self._modular.montgomery(self._words[1], *self._terms)
+
+    @property
+    def zero(self) -> Value:
+        """The low word that the reduction has cleared."""
+        return self._words[0]

@@ -32,7 +32,7 @@ class Entry:
         return "ldrsb" if self.size == 1 else "ldrsh"
 
 
-def _butterflies(
+def butterflies(
     modular: Modular,
     values: list[Word | None],
     distances: Sequence[int],
@@ -56,7 +56,6 @@ class Ntt:
     field: Field
     layers: int
     base: int
-    negacyclic: bool
     good: bool
 
     @property
@@ -74,14 +73,13 @@ class Ntt:
 
     @cached_property
     def _powers(self) -> list[int]:
-        root = self.field.root_of_unity(self.length << self.negacyclic)
-        return [pow(root, i, self.field.q) for i in range(self.length << self.negacyclic)]
+        root = self.field.root_of_unity(self.length)
+        return [pow(root, i, self.field.q) for i in range(self.length)]
 
     def _root(self, layer: int, block: int) -> int:
         """After `layer` layers, this block is reduced modulo a power of y less this root."""
         exponent = bit_reversed(block, layer) if layer else 0
-        odd = 2 * exponent + 1 if self.negacyclic else exponent
-        return self._powers[odd << (self.layers - layer)]
+        return self._powers[exponent << (self.layers - layer)]
 
     def _passes(self) -> list[tuple[int, int]]:
         """The layers before each pass, and in it."""
@@ -97,7 +95,7 @@ class Ntt:
             return [self._root(done + depth + 1, 2 * child) for child in children]
 
         distances = [1 << bit for bit in reversed(range(count))]
-        return _butterflies(Modular(block, self.field.q), values, distances, factors)
+        return butterflies(Modular(block, self.field.q), values, distances, factors)
 
     def first_pass(self, routine: Routine, entry: Entry) -> int:
         """routine(spectrum, coefficients). Returns the bound of what it stores."""
@@ -139,8 +137,8 @@ class Ntt:
             bound = _pass(routine, at, gap, count, bound, layers, gap, 1 << done)
         return bound
 
-    def multiply(self, routine: Routine, pairs: Sequence[tuple[Place, Place]], bound: int) -> int:
-        """The sum of the pairs' products over 2^32, in place of the very first spectrum."""
+    def multiply(self, routine: Routine, pair: tuple[Place, Place], bound: int) -> int:
+        """The product of two spectra over 2^32, in place of the first."""
         routine.note(f"Products of blocks, over 2^32, on sizes up to {bound}.")
         base = self.base
         roots = [self._root(self.layers, j) for j in range(self.length)]
@@ -151,17 +149,14 @@ class Ntt:
 
         def body(block: Block) -> int:
             modular = Modular(block, self.field.q)
-            totals: dict[int, Word] = {}
-            for pair in pairs:
-                a, b = (_load(block, walk(place), 1, base, bound) for place in pair)
-                for k in reversed(range(base)):
-                    term = modular.montgomery_dot([(a[i], b[k - i]) for i in range(base)])
-                    totals[k] = modular.add(totals[k], term) if k in totals else term
-                    if k and not self.good:
-                        b[k] = modular.times(b[k], roots)  # from here on this term wraps around
-            sums = [totals[k] for k in range(base)]
+            a, b = (_load(block, walk(place), 1, base, bound) for place in pair)
+            sums: list[Word] = []
+            for k in reversed(range(base)):
+                sums.insert(0, modular.montgomery_dot([(a[i], b[k - i]) for i in range(base)]))
+                if k and not self.good:
+                    b[k] = modular.times(b[k], roots)  # from here on this term wraps around
             small = [x if x.bound <= self.field.q else modular.reduce(x) for x in sums]
-            return _store(block, walk(pairs[0][0]), 1, small)
+            return _store(block, walk(pair[0]), 1, small)
 
         return routine.loop(turns, body, rows)
 
@@ -175,10 +170,10 @@ class Ntt:
             return [self._powers[-unit * (j + (place % distance << done))] for j in offsets]
 
         distances = [1 << bit for bit in range(len(values).bit_length() - 1)]
-        return _butterflies(Modular(block, self.field.q), values, distances, factors)
+        return butterflies(Modular(block, self.field.q), values, distances, factors)
 
     def inverse(self, routine: Routine, spectrum: Place, bound: int) -> int:
-        """In place. Afterwards word i of block j lacks the factor `scales[j]`."""
+        """In place. Afterwards each word lacks the factor `scale`."""
         for done, count in self._passes():
             routine.note(f"Inverse layers {done + 1} to {done + count}, on sizes up to {bound}.")
             gap, groups = self.base << done, self.length >> (done + count)
@@ -193,9 +188,8 @@ class Ntt:
         return bound
 
     @property
-    def scales(self) -> list[int]:
-        scale = (1 << 32) * self.field.inverse(self.length)
-        return [scale * self._powers[-j * self.negacyclic] for j in range(self.length)]
+    def scale(self) -> int:
+        return (1 << 32) * self.field.inverse(self.length)
 
     def position(self, index: int) -> int:
         """The word of a spectrum that holds this coefficient."""

@@ -5,7 +5,7 @@ from functools import partial, reduce
 
 from generator.backends.m4.asm.block import WORD, Block, Place
 from generator.backends.m4.asm.routine import Offsets, Routine, assembly, runs
-from generator.backends.m4.edges import HALF, clear_padding, prepared_header
+from generator.backends.m4.edges import HALF, clear_padding
 from generator.backends.m4.modular import Modular, Word
 from generator.backends.m4.ntt import Entry, Ntt
 from generator.math.modular import Field, ntt_prime
@@ -19,18 +19,17 @@ class _Multiplier:
     def __init__(self, impl: Impl, layers: int, base: int, good: bool) -> None:
         scheme = impl.scheme
         self.impl = impl
-        self.rank = scheme.constants.get("SABER_RANK", 1)
-        negacyclic, trinomial = (scheme.ring == ring for ring in ("negacyclic", "trinomial"))
+        trinomial = scheme.ring == "trinomial"
         size = base << layers
-        if size != scheme.n if negacyclic else size < 2 * scheme.n:
+        if scheme.ring == "negacyclic" or size < 2 * scheme.n:
             raise PlanError(f"an NTT of size {size} does not suit {scheme.name}")
-        if good and (negacyclic or base % 2 == 0):
-            raise PlanError("Good's trick needs a cyclic transform and an odd base")
+        if good and base % 2 == 0:
+            raise PlanError("Good's trick needs an odd base")
         big = Entry(impl.padded, HALF, scheme.q // 2 if trinomial else scheme.q - 1)
         small = Entry(impl.padded, 1, scheme.small)
-        self.largest = (1 + trinomial) * self.rank * scheme.n * big.bound * small.bound
-        prime = ntt_prime(1 << layers + negacyclic, MARGIN * self.largest)
-        self.ntt = Ntt(Field(prime, bits=32), layers, base, negacyclic, good)
+        self.largest = (1 + trinomial) * scheme.n * big.bound * small.bound
+        prime = ntt_prime(1 << layers, MARGIN * self.largest)
+        self.ntt = Ntt(Field(prime, bits=32), layers, base, good)
         self.spectrum_bytes = WORD * size
 
         firsts = {Routine("spread_big", 2): big, Routine("spread_small", 2): small}
@@ -57,18 +56,9 @@ class _Multiplier:
             value = block.op("ubfx", exact.value, then=f"#0, #{q.bit_length() - 1}")
         block.store(c, value, "strh")
 
-    def _untwist(self, routine: Routine, c: Place, spectrum: Place, bound: int) -> None:
-        base = self.ntt.base
-
-        def body(block: Block) -> None:
-            term = Word(block.load(spectrum.moving(WORD, WORD * base)), bound)
-            self._finish(block, [term], self.ntt.scales, c.moving(HALF, HALF * base))
-
-        routine.loop(base, body, self.ntt.length)
-
     def _fold(self, routine: Routine, c: Place, spectrum: Place, bound: int) -> None:
         """x^n is 1, or x + 1."""
-        n, step, scale = self.impl.scheme.n, self.ntt.step, self.ntt.scales[:1]
+        n, step, scale = self.impl.scheme.n, self.ntt.step, [self.ntt.scale]
         trinomial = self.impl.scheme.ring == "trinomial"
 
         def positions(first: int, turn: int) -> Offsets:
@@ -86,20 +76,17 @@ class _Multiplier:
             for start, turns, found in runs(count, step, partial(positions, first)):
                 routine.loop(turns, partial(body, first + start * step, found))
 
-    def dot(self, name: str, terms: int) -> Routine:
-        """name(c, a, spectra): the sum of products of big polynomials with transformed ones."""
-        routine = Routine(name, 3, public=name.startswith("saber"))
+    def product(self) -> Routine:
+        routine = Routine("ntt_product", 3)
         routine.about = (
-            f"(c, a, spectra): the sum of {terms} products by transformed operands. Over the "
-            f"integers it is at most {self.largest}, so its residue settles it."
+            "(c, a, secret): the product by a transformed operand. Over the integers it is at "
+            f"most {self.largest}, so its residue settles it."
         )
-        c, a, secrets = routine.arguments
-        spectra = [routine.reserve(self.spectrum_bytes) for _ in range(terms)]
-        for j, spectrum in enumerate(spectra):
-            self.forward(routine, "big", spectrum, a + j * HALF * self.impl.padded)
-        pairs = [(at, secrets + j * self.spectrum_bytes) for j, at in enumerate(spectra)]
-        bound = self.ntt.inverse(routine, spectra[0], self.ntt.multiply(routine, pairs, self.bound))
-        (self._untwist if self.ntt.negacyclic else self._fold)(routine, c, spectra[0], bound)
+        c, a, secret = routine.arguments
+        spectrum = routine.reserve(self.spectrum_bytes)
+        self.forward(routine, "big", spectrum, a)
+        bound = self.ntt.multiply(routine, (spectrum, secret), self.bound)
+        self._fold(routine, c, spectrum, self.ntt.inverse(routine, spectrum, bound))
         clear_padding(routine, c, self.impl)
         return routine
 
@@ -113,26 +100,12 @@ class _Multiplier:
             routine.call("ntt_product", *routine.arguments[2 * number : 2 * number + 2], secret)
         return routine
 
-    def prepare(self) -> Routine:
-        routine = Routine("saber_prepare", 2, public=True)
-        routine.about = "(spectra, s): the transform of each polynomial of s, back to back."
-        spectra, s = routine.arguments
-        for j in range(self.rank):
-            self.forward(
-                routine, "small", spectra + j * self.spectrum_bytes, s + j * self.impl.padded
-            )
-        return routine
-
 
 def generate(impl: Impl, layers: int, base: int, good: bool = False) -> dict[str, str]:
-    """Defines ring_mul_small, and fills Saber's slot `products` and NTRU LPRime's `mul_pair`."""
+    """Defines ring_mul_small, and fills NTRU LPRime's slot `mul_pair`."""
     multiplier = _Multiplier(impl, layers, base, good)
-    routines = [*multiplier.routines, multiplier.dot("ntt_product", 1)]
+    routines = [*multiplier.routines, multiplier.product()]
     routines.append(multiplier.products("ring_mul_small", 1))
-    headers = {}
     if impl.scheme.constants.get("PRIME_LPR"):
         routines.append(multiplier.products("ring_mul_small_pair", 2))
-    if impl.scheme.family == "saber":
-        routines += [multiplier.prepare(), multiplier.dot("saber_dot", multiplier.rank)]
-        headers = prepared_header(multiplier.rank * multiplier.spectrum_bytes)
-    return {"ntt_mul.S": assembly(routine.text() for routine in routines), **headers}
+    return {"ntt_mul.S": assembly(routine.text() for routine in routines)}

@@ -5,7 +5,7 @@ The layers leave 64 rings x^4 - zeta, one vector each. The secret is stored as t
 """
 
 from collections.abc import Sequence
-from itertools import count
+from math import isqrt
 
 from generator.backends.neon.asm.block import Block
 from generator.backends.neon.asm.ops import ALU, LANES, SHIFT, VECTOR_BYTES, Address, Lane, Value
@@ -17,7 +17,7 @@ from generator.backends.neon.residues import (
     Residues,
     barrett_quotient,
 )
-from generator.math.modular import Field, is_prime
+from generator.math.modular import Field, square_plus_one_primes
 from generator.model import Impl
 
 RINGS = 64
@@ -38,13 +38,11 @@ def choose_prime(largest: int) -> tuple[Field, int]:
     widening multiplication with no reduction. Returns the field and i."""
 
     def suits(p: int) -> bool:
-        if p <= 2 * largest or not is_prime(p):
-            return False
         field = Field(p, 32)
         return barrett_quotient(field, 1)[1].bound(field.lane_max) < p - largest
 
-    root = next(i for i in count(16, 16) if suits(i * i + 1))
-    return Field(root * root + 1, 32), root
+    prime = next(filter(suits, square_plus_one_primes(2 * RINGS, 2 * largest)))
+    return Field(prime, 32), isqrt(prime)
 
 
 def _forward(math: Arithmetic, values: list[Residues], tree: Sequence[Factor | None]) -> None:
