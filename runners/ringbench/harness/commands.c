@@ -7,7 +7,7 @@
 #define MAX_CALLS 8
 #else
 #define MAX_BUFFERS 4096
-#define MAX_CALLS 1024
+#define MAX_CALLS 4096
 #endif
 #define NO_BUFFER 0xffffffffu
 #define LARGEST_PAGE 0x10000

@@ -27,7 +27,7 @@ _RECORD_MESSAGE_STEP = 33  # NIST's record n signs 33 (n + 1) bytes
 _KEYPAIR_SEEDS = 4
 _TAPE_BYTES = 2 << 10  # leaves a board room for ML-DSA-87's buffers
 
-Messages = Annotated[int, Field(ge=1, le=1000)]  # the harness holds 1,024 calls
+Messages = Annotated[int, Field(ge=1, le=4000)]  # the harness holds 4,096 calls
 
 
 class SignSizes(Strict):

@@ -92,5 +92,5 @@ def test_signing_is_a_mean_over_fixed_inputs_with_its_spread(tmp_path):
     assert varied.spread.q1 < varied.value < varied.spread.q3
     assert 2.8 < varied.value / once.value < 5.2  # four tries on average
     assert signing(4) == varied
-    timed = toys.figures(tree(tmp_path, keys="messages = 1000"), "sign")
-    assert [x.spread.samples for x in timed.values() if x.spread] == [1000]
+    timed = toys.figures(tree(tmp_path, keys="messages = 4000"), "sign")
+    assert [x.spread.samples for x in timed.values() if x.spread] == [4000]
