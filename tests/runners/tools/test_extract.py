@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 
@@ -5,7 +6,7 @@ import pytest
 
 from ringbench.layouts import bundled_path
 from ringbench.tools.extract import extract
-from tests.support.matrix import IMPLS, QUICK, strict_bench
+from tests.support.matrix import IMPLS, strict_bench
 from tests.support.trees import ringbench
 
 CALLER = """#include "api.h"
@@ -49,8 +50,8 @@ def test_extracted_code_stands_alone(tmp_path, scheme, impl, cc, emulator):
 
 
 AARCH64 = ["CC=aarch64-linux-gnu-gcc", "LDFLAGS=-static", "RUN=qemu-aarch64"]
-# The first impl of each method and instruction set; a final number is only a size.
-ONE_FOR_EACH_ISA = {impl.isa: impl for impl in QUICK if impl.scheme.endswith("saber")}.values()
+# The first impl of each method and instruction set; a number in a name is only a size.
+EACH_METHOD = {(x.isa, re.sub(r"-?\d+", "", x.name)): x for x in reversed(IMPLS)}.values()
 OWN_HASHES = """#include "hash/own/hashes.h"
 #define THEIRS(name) rb_{scheme}_ref_##name
 #define DIGEST(name) void THEIRS(name)(uint8_t *, const uint8_t *, size_t); \\
@@ -84,7 +85,7 @@ def extracted(tmp_path, scheme, impl):
 @pytest.mark.parametrize(
     "impl",
     [
-        pytest.param(x, id=x.label, marks=() if x in ONE_FOR_EACH_ISA else pytest.mark.full)
+        pytest.param(x, id=x.label, marks=() if x in EACH_METHOD else pytest.mark.full)
         for x in IMPLS
     ],
 )
