@@ -63,6 +63,9 @@ class Binary:
         self.functions: dict[int, str] = {}
         table = next(section for section in sections if section.name == ".symtab")
         self._read_symbols(table.data(), sections[table["sh_link"]].data())
+        for section in sections:
+            if section.name in (".plt", ".iplt"):  # no symbol covers these stubs
+                self.functions.setdefault(section["sh_addr"], "plt")
         self._starts = sorted(self.functions)
 
     def _read_symbols(self, table: bytes, names: bytes) -> None:

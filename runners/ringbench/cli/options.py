@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Option
 
 Tree = Annotated[
-    Path | None, Option("--tree", help="A folder of implementations. Default: the bundled kernels.")
+    Path | None,
+    Option("--tree", help="Default: the current folder if it is a tree, else the bundled kernels."),
 ]
 Config = Annotated[
     Path | None,

@@ -69,7 +69,8 @@ def print_report(report: RunReport) -> None:
         for check in (
             check for check in checks if check.status != CheckStatus.PASS or check.findings
         ):
-            line = f"{check.scheme}/{check.impl} {check.check} {check.status}: {check.detail}"
+            outcome = "notes" if check.status == CheckStatus.PASS else check.status
+            line = f"{check.scheme}/{check.impl} {check.check} {outcome}: {check.detail}"
             console.print(line, style=_STYLES[check.status], soft_wrap=True)
             for line in check.log.splitlines()[:_LOG_LINES]:
                 console.print(f"    {line[:200]}", style="dim", soft_wrap=True)

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import resource
 import shutil
 import signal
@@ -21,6 +22,8 @@ STACK_BYTES = 60 << 20  # Classic McEliece keeps megabytes there; macOS allows n
 _WATCH_SECONDS = 0.25
 _SIGNALLED = 128  # bubblewrap adds this to the signal that ended its child
 _LEAST_FREE_BYTES = 32 << 20
+# As GNU ld, lld and the dynamic loader say it, behind paths into the cache.
+_UNDEFINED = re.compile(r"undefined (?:symbol: |reference to `)([\w.$]{1,200})")
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,11 @@ class Finished:
         if self.status < 0:
             cause = signal.strsignal(-self.status) or f"signal {-self.status}"
             raise Aborted(f"{what} crashed: {cause}", self.log)
+        if self.status and (missing := _UNDEFINED.search(self.log)):
+            raise Aborted(f"{what} failed: no source or library defines `{missing[1]}`", self.log)
         if self.status:
             lines = self.log.strip().splitlines() or [f"exit status {self.status}"]
-            marks = ("error", "undefined reference", "overflowed")
+            marks = ("error", "overflowed")
             cause = next((x for x in lines if any(m in x.lower() for m in marks)), lines[-1])
             raise Aborted(f"{what} failed: {cause.strip()[:300]}", self.log)
         return self.output

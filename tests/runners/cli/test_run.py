@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from importlib import metadata
 
 import pytest
 
@@ -186,3 +187,34 @@ def test_bad_usage_names_its_cause(arguments, cause):
     finished = ringbench(*arguments)
     assert (finished.returncode, finished.stdout) == (2, "")
     assert cause in finished.stderr
+
+
+def lone_function(folder, symbol):
+    (folder / "a.c").write_text(
+        "#include <string.h>\nvolatile size_t length = 31;\n"
+        "void shift(char *a) { memmove(a, a + 1, length); }\n"
+    )
+    (folder / "ringbench.toml").write_text(
+        '[[impl]]\nscheme = "x"\nname = "y"\nprimitive = "function"\nsources = ["a.c"]\n'
+        f'functions = [{{ name = "f", symbol = "{symbol}", '
+        'args = [{ type = "int8", count = 32 }] }]\n'
+    )
+    return "--tree", folder
+
+
+@pytest.mark.parametrize("target", ["native", "qemu-cortex-m4"])
+def test_a_mistyped_symbol_is_named(tmp_path, target):
+    report = ringbench_json(
+        "check", *lone_function(tmp_path, "shfit"), "--target", target, status=1
+    )
+    [detail] = [check["detail"] for check in report["checks"] if check["status"] == "fail"]
+    assert detail.endswith("failed: no source or library defines `shfit`")
+
+
+def test_a_profile_names_the_stubs_into_the_c_library(tmp_path):
+    shown = ringbench("profile", *lone_function(tmp_path, "shift"), "--target", "qemu-x86-64")
+    assert "\nplt " in shown.stdout and "_init" not in shown.stdout
+
+
+def test_version_is_the_packages():
+    assert ringbench("--version").stdout == f"ringbench {metadata.version('ringbench')}\n"
