@@ -36,9 +36,9 @@ def point(register: str, place: Place) -> list[str]:
     return add_immediate(register, place.base, place.offset)
 
 
-def unroll(block: Block, body: Callable[[Block], object], turns: int) -> None:
-    """Adds copies of the one turn in `block`, so that their number divides `turns`."""
-    most = min(turns, max(UNROLLED_OPS // len(block.ops), 1))
+def unroll(block: Block, body: Callable[[Block], object], turns: int, ops: int) -> None:
+    """Adds copies of the turn in `block`, up to `ops`, so that their number divides `turns`."""
+    most = min(turns, max(ops // len(block.ops), 1))
     copies = max(count for count in range(1, most + 1) if turns % count == 0)
     for turn in range(1, copies):
         block.turn = turn

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from generator.backends.c_text import comment
 from generator.backends.m4.asm.block import WORD, Block, Place
-from generator.backends.m4.asm.loop import add_immediate, compile_loop, point, unroll
+from generator.backends.m4.asm.loop import UNROLLED_OPS, add_immediate, compile_loop, point, unroll
 
 STACK_ALIGNMENT = 8
 REGISTER_ARGUMENTS = 4
@@ -80,11 +80,13 @@ class Routine:
         """Room for values that fit neither the core's registers nor the FPU's."""
         self._spare_words += [f"[sp, #{self.reserve(WORD).offset}]" for _ in range(words)]
 
-    def loop(self, turns: int, body: Callable[[Block], Result], rows: int = 1) -> Result:
+    def loop(
+        self, turns: int, body: Callable[[Block], Result], rows: int = 1, ops: int = UNROLLED_OPS
+    ) -> Result:
         """Returns what `body` does. A turn sees what another wrote only through the same base."""
         block = Block()
         result = body(block)
-        unroll(block, body, turns)
+        unroll(block, body, turns, ops)
         label = f".L{self.name}_{len(self._lines)}"
         lines, table = compile_loop(block, turns, rows, label, self._spare_words)
         self._lines += lines

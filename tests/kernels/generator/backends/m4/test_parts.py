@@ -71,14 +71,16 @@ def test_aes_by_table_agrees_with_the_bit_sliced_code(m4, blocks):
     assert bytes(by_table) == bytes(program.output("aes256_stream", length, np.uint8, length, key))
 
 
-@pytest.mark.parametrize("count", [0, 1, 2, 31, 32, 33, 65, 160, 257, 508, 700, 1024, 1025, 1280])
-def test_sort_at_any_count(m4, count):
-    source = np.random.default_rng(count)
-    words = source.integers(-(2**31), 2**31, count + -count % 32, dtype=np.int32)
-    words[::5] = source.choice([-(2**31), -1, 0, 2**31 - 1], len(words[::5]))
-    ascending = sorted(words[:count].tolist())
-    m4("sntrup653").call("sort_int32", words, count)
-    assert words[:count].tolist() == ascending
+@pytest.mark.parametrize("scheme", [*SNTRUP, "ntruhps2048509"])
+def test_sort_at_any_count(m4, scheme):
+    n, source = manifest.schemes()[scheme].n, np.random.default_rng(5)
+    for count in (0, 1, 33, 257, n - 1, n, n):
+        words = source.integers(-(2**31), 2**31, n + -n % 32, dtype=np.int32)
+        words[::5] = source.choice([-(2**31), -1, 0, 2**31 - 1], len(words[::5]))
+        for order in (words, np.sort(words)[::-1].copy()):
+            ascending = sorted(order[:count].tolist())
+            m4(scheme).call("sort_int32", order, count)
+            assert order[:count].tolist() == ascending
 
 
 def assert_agree(program, scheme, name, dtype, *operands):
