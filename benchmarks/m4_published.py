@@ -45,7 +45,7 @@ FIGURES = [
     Published("ntruhps4096821", "mul", "m4-toom4", 239_018, None, None),
     Published("ntruhps4096821", "mul-small", "m4-tmvp5", 182_153),
     Published("ntruhps4096821", "mul-small", "m4-ntt", 182_153, None, None),
-    Published("sntrup761", "mul-small", "m4-mixed1530", 152_177),
+    Published("sntrup761", "mul-small", "m4-mixed1530", 148_168),
     Published("sntrup761", "mul-small", "m4-good", 159_176, None, 0.1),
     Published("sntrup761", "mul-small", "m4-mixed1620", 185_010, None, 0.1),
     Published("sntrup761", "mul-small", "m4-toom4", 223_871, None, None),
