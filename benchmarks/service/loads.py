@@ -13,7 +13,7 @@ import numpy as np
 from sqlalchemy import func, select
 
 from benchmarks.service.dataset import CASES, PROJECT, TESTBEDS, sha_at
-from ringbench.formats.importing import MAX_FIGURES
+from ringbench.formats.source import MAX_FIGURES
 from ringbench.system.client import Client, Refused
 from ringbench_server.core.db import transaction
 from ringbench_server.jobs.models import Job

@@ -54,4 +54,4 @@ def _is_total(row: Row, series_length: int) -> bool:
     """A series may be called "total", but then it has positions, and more than one."""
     if row["position"].isdigit() and series_length > 1:
         return False
-    return any(map(names_a_total, row.cells.values()))
+    return any(map(names_a_total, row.cells))

@@ -4,21 +4,19 @@ import hashlib
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from pydantic import ValidationError
 
 from ringbench.formats.figure import Figure, FigureFile, ImportedFigure, ParsedFile
 from ringbench.formats.names import tidy_name
 from ringbench.formats.parsers import PARSERS
-from ringbench.formats.source import Options, Reading, Source, error_at
+from ringbench.formats.source import Options, Reading, Source, check_figure_count, error_at
 from ringbench.formats.table import column_key
 from ringbench.formats.text import FormatError, decode, quote
 from ringbench.formats.units import Unit, known_unit, unit_named
 from ringbench.model import UNITS
 from ringbench.system.errors import InputError
 
-MAX_FIGURES = 200_000
 MAX_NAME_CHARACTERS = 200
 MAX_NOTE_CHARACTERS = 500
 MAX_VALUE = 1e30
@@ -30,15 +28,16 @@ _COMMIT = re.compile(r"[0-9a-f]{7,64}")
 
 def read_results(data: bytes, options: Options | None = None) -> ParsedFile:
     """All of the file's figures, or a FormatError and none."""
-    name, skipped, figures = stream_results(data, options)
-    return ParsedFile(format=name, results=list(figures), skipped=skipped)
+    name, skipped, figures = stream_results(decode(data), options)
+    results = list(figures)
+    return ParsedFile(format=name, results=results, skipped=skipped)
 
 
 def stream_results(
-    data: bytes, options: Options | None = None
+    text: str, options: Options | None = None
 ) -> tuple[str, list[str], Iterator[ImportedFigure]]:
-    """The format, what was skipped, and the figures one by one, of which any may raise."""
-    source = Source(decode(data), options or Options())
+    """The format, what has been skipped so far, and the figures, of which any may raise."""
+    source = Source(text, options or Options())
     if not source.text.strip():
         raise FormatError("the file is empty")
     if not source.starts_as_json:
@@ -46,21 +45,15 @@ def stream_results(
     name = source.options.format or _recognise(source)
     if name not in PARSERS:
         raise InputError(f"unknown format {quote(name)}; choose from {', '.join(PARSERS)}")
-    readings = list(islice(PARSERS[name].parse(source), MAX_FIGURES + 1))
-    if len(readings) > MAX_FIGURES:
-        raise FormatError(f"more than {MAX_FIGURES:,} figures; split the file")
-    if not readings:
-        skipped = f"; skipped {source.skipped[0]}" if source.skipped else ""
-        raise FormatError(f"read as {name}, the file holds no figures{skipped}")
-    return name, source.skipped, _distinct_figures(readings, source.options)
+    return name, source.skipped, _distinct_figures(name, source)
 
 
-def _distinct_figures(readings: list[Reading], options: Options) -> Iterator[ImportedFigure]:
-    """Lets go of each reading, and keeps only digests, so that memory does not grow."""
+def _distinct_figures(name: str, source: Source) -> Iterator[ImportedFigure]:
+    """Keeps only digests, so that the largest file takes little memory."""
     seen: dict[bytes, tuple[float, str]] = {}
-    readings.reverse()
-    while readings:
-        figure = _figure(reading := readings.pop(), options)
+    for count, reading in enumerate(PARSERS[name].parse(source), 1):
+        check_figure_count(count)
+        figure = _figure(reading, source.options)
         identity = hashlib.blake2b(repr(_identity(figure)).encode(), digest_size=16).digest()
         if identity not in seen:
             seen[identity] = (figure.value, sys.intern(figure.unit))
@@ -71,6 +64,9 @@ def _distinct_figures(readings: list[Reading], options: Options) -> Iterator[Imp
                 f"a second, different {figure.metric} figure for {quote(figure.scheme)} "
                 f"{figure.operation}; give each its own scheme, impl, testbed, commit or time",
             )
+    if not seen:
+        skipped = f"; skipped {source.skipped[0]}" if source.skipped else ""
+        raise FormatError(f"read as {name}, the file holds no figures{skipped}")
 
 
 def read_figures(data: bytes) -> tuple[list[Figure], list[str]]:

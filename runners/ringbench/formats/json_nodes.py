@@ -3,8 +3,10 @@
 import json
 import math
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 
 from ringbench.formats.numbers import DecimalMark, NumberReader
@@ -12,6 +14,7 @@ from ringbench.formats.table import column_key
 from ringbench.formats.text import FormatError, quote
 
 MAX_DEPTH = 32
+MAX_CONTAINERS = 1_000_000
 
 _PUNCTUATION = re.compile(r"[\s,:]*")
 _ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]|\\.)*+"|[^"\[\]{}]++')
@@ -19,8 +22,19 @@ _ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]|\\.)*+"|[^"\[\]{}]++')
 _PLAIN_DECODER = json.JSONDecoder(parse_int=float)
 
 
-class _Object(list[tuple[str, object]]):
-    """An object's members in file order, repeated keys included."""
+@lru_cache(maxsize=64)
+def _shared(keys: tuple[str, ...]) -> tuple[str, ...]:
+    return keys
+
+
+class _Object:
+    """Members in file order, repeated keys included. Equal texts and keys are kept once."""
+
+    __slots__ = ("keys", "values")
+
+    def __init__(self, members: list[tuple[str, object]]) -> None:
+        self.keys = _shared(tuple([key for key, _ in members]))
+        self.values = tuple([sys.intern(v) if isinstance(v, str) else v for _, v in members])
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +55,11 @@ class Node:
     def is_array(self) -> bool:
         return type(self.value) is list
 
+    @property
+    def length(self) -> int:
+        """Of a list; anything else has none."""
+        return len(self.value) if type(self.value) is list else 0
+
     def error(self, cause: str) -> FormatError:
         return FormatError(cause, self.source.count("\n", 0, self._offset()) + 1)
 
@@ -48,7 +67,7 @@ class Node:
         if not isinstance(self.value, _Object):
             raise self.error(f"{self.name} must be an object")
         seen = set()
-        for index, (key, value) in enumerate(self.value):
+        for index, (key, value) in enumerate(zip(self.value.keys, self.value.values, strict=True)):
             member = Node(value, self.source, self, index, quote(key))
             if key in seen:
                 raise member.error(f"the key {quote(key)} appears twice")
@@ -115,6 +134,8 @@ class Fields:
 
 def parse_json(text: str) -> Node:
     too_deep = FormatError(f"JSON nested more than {MAX_DEPTH} levels deep")
+    if text.count("{") + text.count("[") > MAX_CONTAINERS:
+        raise FormatError(f"more than {MAX_CONTAINERS:,} objects and lists; split the file")
     try:
         value = json.loads(text, object_pairs_hook=_Object, parse_int=float)
     except json.JSONDecodeError as error:

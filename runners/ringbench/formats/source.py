@@ -12,6 +12,7 @@ from ringbench.formats.numbers import DecimalMark, NumberReader
 from ringbench.formats.text import FormatError
 from ringbench.model import Spread
 
+MAX_FIGURES = 200_000
 MAX_TEXT_LINES = 250_000
 MAX_SKIPPED = 200_000
 
@@ -111,6 +112,12 @@ class Reading:
     spread: Spread | None = None
     published: bool = False
     note: str = ""
+
+
+def check_figure_count(count: int) -> None:
+    """A parser that can count its figures calls this before it reads them."""
+    if count > MAX_FIGURES:
+        raise FormatError(f"more than {MAX_FIGURES:,} figures; split the file")
 
 
 def error_at(place: Place, cause: str) -> FormatError:

@@ -1,11 +1,12 @@
 """Tables as spreadsheets save them: any delimiter, title rows, empty rows, any header case."""
 
 import csv
-import io
 import re
+import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from ringbench.formats.numbers import DecimalMark, NumberReader
@@ -15,6 +16,7 @@ DELIMITERS = ",;\t|"
 MAX_TITLE_ROWS = 50
 MAX_COLUMNS = 200
 
+_LINE = re.compile(r".*\n|.+")
 _MARKDOWN_RULE_OR_FENCE = re.compile(r":?-{3,}:?|```\w*|")
 
 
@@ -26,11 +28,15 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """All rows share `places`, each column's index, so that a long table stays small."""
+
     line: int
-    cells: dict[str, str]
+    cells: tuple[str, ...]
+    places: Mapping[str, int]
 
     def __getitem__(self, column: str) -> str:
-        return self.cells.get(column, "")
+        place = self.places.get(column, MAX_COLUMNS)
+        return self.cells[place] if place < len(self.cells) else ""
 
 
 @dataclass(frozen=True)
@@ -49,10 +55,15 @@ class Table:
         return NumberReader(cells, decimal, comma_separated=self.delimiter == ",")
 
 
+@lru_cache(maxsize=1024)
 def column_key(heading: str) -> str:
     """A heading without its case, spacing and comment sign: ` Stack_Bytes` is `stack-bytes`."""
     plain = unicodedata.normalize("NFKC", heading).casefold().strip("# \t")
     return re.sub(r"[\s_-]+", "-", plain)
+
+
+def column_keys(headings: Iterable[str], aliases: Mapping[str, str] | None) -> list[str]:
+    return [(aliases or {}).get(key, key) for key in map(column_key, headings)]
 
 
 def read_table(text: str, required: Sequence[str]) -> Table:
@@ -67,20 +78,17 @@ def find_table(
     text: str, is_header: Callable[[list[str]], bool], aliases: Mapping[str, str] | None = None
 ) -> Table | None:
     """The table under the first row whose column keys satisfy `is_header`."""
-
-    def keys_of(cells: Iterable[str]) -> list[str]:
-        return [(aliases or {}).get(key, key) for key in map(column_key, cells)]
-
-    found = find_header(text, lambda cells: is_header(keys_of(cells)))
+    found = find_header(text, lambda cells: is_header(column_keys(cells, aliases)))
     if found is None:
         return None
     delimiter, header = found
-    keys = keys_of(header.cells)
+    keys = column_keys(header.cells, aliases)
     for key in keys:
         if key and keys.count(key) > 1:
             raise FormatError(f"two columns mean {quote(key)}; remove one", header.number)
+    places = {key: place for place, key in enumerate(keys)}
     rows = [
-        _row(line, keys, delimiter)
+        _row(line, len(keys), places, delimiter)
         for line in split_lines(text, delimiter)
         if line.number > header.number and line.cells != header.cells and not _is_comment(line)
     ]
@@ -102,7 +110,8 @@ def find_header(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str,
 
 def split_lines(text: str, delimiter: str) -> Iterator[Line]:
     """The rows that hold something, trimmed of spaces and of empty cells at their end."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    lines = (line[0] for line in _LINE.finditer(text))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     number = 1
     try:
         for raw in reader:
@@ -132,6 +141,6 @@ def _is_comment(line: Line) -> bool:
     return first.startswith("# ") or (first.startswith("#") and len(line.cells) == 1)
 
 
-def _row(line: Line, keys: list[str], delimiter: str) -> Row:
-    check_width(line, len(keys), delimiter)
-    return Row(line.number, dict(zip(keys, line.cells, strict=False)))
+def _row(line: Line, width: int, places: Mapping[str, int], delimiter: str) -> Row:
+    check_width(line, width, delimiter)
+    return Row(line.number, tuple(map(sys.intern, line.cells)), places)

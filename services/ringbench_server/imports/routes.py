@@ -2,7 +2,7 @@ import json
 import tempfile
 from collections.abc import AsyncIterator
 from itertools import chain
-from typing import Annotated
+from typing import IO, Annotated
 
 from anyio import Lock
 from anyio.lowlevel import RunVar
@@ -13,6 +13,7 @@ from ringbench.formats.figure import ImportReport
 from ringbench.formats.importing import parse_unit_flags, stream_results
 from ringbench.formats.numbers import DecimalMark
 from ringbench.formats.source import Options
+from ringbench.formats.text import decode
 from ringbench_server.access.auth import AdministeredProject
 from ringbench_server.core.api import Db
 from ringbench_server.core.errors import Invalid
@@ -28,7 +29,7 @@ _FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "bi
 _turn = RunVar[Lock]("import")
 
 
-async def _file(request: Request) -> AsyncIterator[bytes]:
+async def _file(request: Request) -> AsyncIterator[IO[bytes]]:
     """The body as it is, whatever its content type claims: `curl --data-binary` says "form"."""
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise Invalid("send the file itself as the body, as `curl --data-binary @FILE` does")
@@ -40,7 +41,7 @@ async def _file(request: Request) -> AsyncIterator[bytes]:
         # One at a time, since each holds its whole file in memory.
         async with _turn.get():
             upload.seek(0)
-            yield upload.read()
+            yield upload
 
 
 @router.post(
@@ -50,7 +51,7 @@ async def _file(request: Request) -> AsyncIterator[bytes]:
 )
 def import_results(
     # First, so that an upload holds no connection to the database. Reading it admits the caller.
-    file: Annotated[bytes, Depends(_file, scope="function")],
+    file: Annotated[IO[bytes], Depends(_file, scope="function")],
     session: Db,
     project: AdministeredProject,
     format: _Hint = None,
@@ -64,7 +65,7 @@ def import_results(
 ) -> StreamingResponse:
     """Reads another tool's result file. The parameters are the flags of `ringbench import`."""
     hints = Options(format, testbed, impl, commit, decimal, parse_unit_flags(unit or []), scheme)
-    name, skipped, figures = stream_results(file, hints)
+    name, skipped, figures = stream_results(decode(file.read()), hints)
     spool = Spool(figures)
     added = 0 if dry_run else store_import(session, project, spool)
     opening = (

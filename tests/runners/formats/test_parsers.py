@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from ringbench.formats import importing
 from ringbench.formats.importing import read_results
 from ringbench.formats.parsers import PARSERS
 from ringbench.formats.source import Options
@@ -335,6 +334,7 @@ def test_a_repeated_row_counts_once():
         ('{"x":\n {"energy": {"value": 1}}}', 2, "--unit energy=UNIT"),
         ("[" * 40 + "]" * 40, None, "nested"),
         ("[" * 100_000, None, "nested"),
+        ("[" + "{}," * 1_000_000 + "{}]", None, "1,000,000 objects and lists"),
         ("name,cycles\n" + "x,1\n" * 250_000, None, "250,000 lines"),
         ("name,keygen,encaps,decaps,sign,verify\n" + "x\n" * 50_000, 40_002, "200,000 gaps"),
         ("name,keygen,encaps,decaps,sign,verify\n" + "x\n" * 80_001, None, "400,000 cells"),
@@ -352,8 +352,18 @@ def test_a_bad_file_gets_its_line_and_cause(text, line, cause):
     assert cause in refusal.value.cause
 
 
-def test_too_many_figures_are_refused(monkeypatch):
-    monkeypatch.setattr(importing, "MAX_FIGURES", 2)
-    benches = [{"name": f"x{i}", "unit": "ns", "value": i} for i in range(3)]
+@pytest.mark.parametrize(
+    "text",
+    [
+        # Tables and lists are refused by their length, before any figure is read.
+        "name,cycles\n" + "x,unread\n" * 3,
+        json.dumps([{"name": "unread"}] * 3),
+        json.dumps([{"scheme": "unread"}] * 3),
+        sample("supercop.txt"),
+    ],
+    ids=["table", "custom", "own", "text"],
+)
+def test_too_many_figures_are_refused(monkeypatch, text):
+    monkeypatch.setattr("ringbench.formats.source.MAX_FIGURES", 2)
     with pytest.raises(FormatError, match="more than 2 figures"):
-        read(json.dumps(benches))
+        read(text)

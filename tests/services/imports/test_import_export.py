@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from ringbench.formats import importing
 from ringbench_server.imports import spool
 from ringbench_server.jobs.tasks import sync_project
 from tests.support.fake_runner import FakeRunner
@@ -109,7 +108,7 @@ def test_a_file_is_stored_whole_across_chunks_or_refused_past_the_limit(
     project, admin, monkeypatch
 ):
     monkeypatch.setattr(spool, "_CHUNK", 7)
-    monkeypatch.setattr(importing, "MAX_FIGURES", 40)
+    monkeypatch.setattr("ringbench.formats.source.MAX_FIGURES", 40)
     rows = [f"s{n % 4},{n + 1},{n // 4:07x},2024-01-{n // 4 + 1:02}" for n in range(41)]
     header = "name,cycles,commit,date"
     assert "more than 40 figures" in upload(admin, "\n".join([header, *rows])).json()["detail"]

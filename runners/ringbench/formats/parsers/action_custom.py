@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ringbench.formats.json_nodes import Node
 from ringbench.formats.names import split_name
-from ringbench.formats.source import Reading, Source
+from ringbench.formats.source import Reading, Source, check_figure_count
 
 
 def recognises(source: Source) -> bool:
@@ -12,6 +12,7 @@ def recognises(source: Source) -> bool:
 
 
 def parse(source: Source) -> Iterator[Reading]:
+    check_figure_count(source.document.length)
     for bench in source.document.elements():
         yield read_bench(bench, source)
 

@@ -9,8 +9,8 @@ from ringbench.formats.escaping import unescape_csv
 from ringbench.formats.margins import is_missing, names_a_total, units_in
 from ringbench.formats.names import known_operation, split_name
 from ringbench.formats.numbers import NumberReader
-from ringbench.formats.source import Reading, Source
-from ringbench.formats.table import Row, Table, column_key, find_table
+from ringbench.formats.source import Reading, Source, check_figure_count
+from ringbench.formats.table import Row, Table, column_key, column_keys, find_header, find_table
 from ringbench.formats.text import FormatError, quote
 from ringbench.formats.units import known_unit, unit_named
 from ringbench.model import UNITS
@@ -43,7 +43,10 @@ class _FigureColumn:
 
 
 def recognises(source: Source) -> bool:
-    return source.json is None and find_table(source.text, _is_header, _ALIASES) is not None
+    def is_header(cells: list[str]) -> bool:
+        return _is_header(column_keys(cells, _ALIASES))
+
+    return source.json is None and find_header(source.text, is_header) is not None
 
 
 def parse(source: Source) -> Iterator[Reading]:
@@ -55,6 +58,7 @@ def parse(source: Source) -> Iterator[Reading]:
         raise FormatError(f"more than {MAX_CELLS:,} cells for figures; split the file")
     _refuse_second_header(table)
     columns, rows = _without_margins(table, columns, source)
+    check_figure_count(sum(not is_missing(row[c.key]) for row in rows for c in columns))
     cells = ((row.line, _split_cell(row[c.key])[0]) for row in rows for c in columns)
     numbers = NumberReader(cells, source.options.decimal, comma_separated=table.delimiter == ",")
     dates = DateReader(row["timestamp"] for row in rows)

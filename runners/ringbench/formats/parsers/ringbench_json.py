@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ringbench.formats.json_nodes import Fields
-from ringbench.formats.source import Reading, Source, read_timestamp
+from ringbench.formats.source import Reading, Source, check_figure_count, read_timestamp
 from ringbench.model import Spread
 
 _MAX_SAMPLES = 2**31 - 1
@@ -18,6 +18,7 @@ def parse(source: Source) -> Iterator[Reading]:
     if not results.is_array:
         document = results.fields()
         results = document["items" if "items" in document else "results"]
+    check_figure_count(results.length)
     for result in results.elements():
         fields = result.fields()
         yield Reading(
