@@ -39,7 +39,7 @@ SELECT id, :commit, testbed_id, value, (:position + case_id) % 50 > 0, provenanc
     timed * 100, timed * value * 0.99, timed * value * 1.01, timed * value, timed * value
 FROM series,
     LATERAL (SELECT id || '/' || (:position + case_id) / 50) a(version),
-    LATERAL (SELECT 100000 + hashtext(version) % 1000) b(value),
+    LATERAL (SELECT CAST(100000 + hashtext(version) % 1000 AS float)) b(value),
     LATERAL (SELECT CASE metric WHEN 'cycles' THEN 1 END,
         CASE metric WHEN 'cycles' THEN 'measured' ELSE 'counted' END) c(timed, provenance)"""
 

@@ -233,6 +233,12 @@ def _change_tables() -> None:
         ),
         sa.PrimaryKeyConstraint("commit_id", "series_id", name=op.f("pk_changes")),
     )
+    op.create_index(
+        op.f("ix_changes_commit_id"),
+        "changes",
+        ["commit_id"],
+        postgresql_include=["series_id", "ratio", "reach", "verdict"],
+    )
     op.create_index(op.f("ix_changes_series_id"), "changes", ["series_id"], unique=False)
     op.create_table(
         "stale_series",

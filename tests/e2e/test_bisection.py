@@ -54,4 +54,6 @@ def test_a_slowdown_among_16_unmeasured_commits_is_bisected_and_accepted(
     assert "regressed: 1 accepted" in ringbench("accept", shas[10][:9], "--why=Safer").stdout
     (accepted,) = wait_for(lambda: items("/alerts?state=accepted"))
     assert (accepted["who"], accepted["note"]) == ("maintainer", "Safer")
-    assert ringbench("rename", "toy/ref", "toy/plain").stdout == "9 series renamed\n"
+    series = len(items("/series"))
+    assert ringbench("rename", "toy/ref", "toy/plain").stdout == f"{series} series renamed\n"
+    assert [each["impl"] for each in items("/series")] == ["plain"] * series != []

@@ -152,12 +152,14 @@ def test_a_double_click_cancels_once_and_the_focus_stays(page, lab):
     lab.commit(1000)
     lab.sync()
     visit(page, f"{HOME}/jobs/{lab.items('/jobs')[0]['id']}")
-    page.get_by_role("button", name="Cancel").hover()
-    for clicks in (1, 2):
-        page.mouse.down(click_count=clicks)
-        page.mouse.up(click_count=clicks)
-        expect(page.get_by_role("button", name="Rerun")).to_be_visible()
+    posts = []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    press(page, "Cancel")
+    # The second click lands on the new button. Firefox's driver would call it a first one.
+    page.get_by_role("button", name="Rerun").dispatch_event("click", {"detail": 2})
     expect(page.locator("main:focus-within")).to_be_visible()
+    visit(page, page.url)
+    assert [url.rpartition("/")[2] for url in posts] == ["cancel"]
     assert lab.items("/jobs")[0]["state"] == "cancelled"
 
 

@@ -1,10 +1,11 @@
 """Two commits side by side. Wherever the judge has spoken on the pair, it is the judge's word."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pydantic import Field
-from sqlalchemy import func, select
+from sqlalchemy import Text, cast, func, select
 from sqlalchemy.orm import Session, undefer
 
 from ringbench.model.comparison import CaseComparison, Comparison, Verdict
@@ -34,6 +35,8 @@ _GRAVEST_FIRST = (
     *(Verdict.FAILED, Verdict.REGRESSED, Verdict.REMOVED, Verdict.INCONCLUSIVE),
     *(Verdict.IMPROVED, Verdict.ADDED, Verdict.ADVISORY, Verdict.UNCHANGED),
 )
+# Any of these may be the one that nobody has accepted, so the limit never cuts them.
+_NEVER_CUT = {Verdict.REGRESSED, Verdict.REMOVED}
 _MAX_ALERTS = 20
 
 
@@ -54,6 +57,7 @@ class _Gathered:
     cases: list[CaseComparison | Found] = field(default_factory=list)
     remarks: list[Comparison] = field(default_factory=list)
     same_code: int = 0
+    policy: Policy = field(default_factory=Policy)
 
     def remark(self, **fields: object) -> None:
         self.remarks.append(Comparison.model_validate({"verdict": Verdict.INCONCLUSIVE, **fields}))
@@ -70,7 +74,7 @@ def commit_comparison(
     _add_judged(session, gathered, commit, verdicts)
     bases = select(Commit).join(Judgement, Judgement.base_id == Commit.id)
     bases = bases.where(Judgement.commit_id == commit.id).order_by(Commit.position.desc())
-    return _assemble(session, gathered, session.scalar(bases.limit(1)), commit, Policy(), limit)
+    return _assemble(session, gathered, session.scalar(bases.limit(1)), commit, limit)
 
 
 def _commit_before(session: Session, commit: Commit) -> Commit | None:
@@ -83,29 +87,21 @@ def _commit_before(session: Session, commit: Commit) -> Commit | None:
 def compare_commits(
     session: Session, project: Project, base: Commit, head: Commit, limit: int
 ) -> StoredComparison:
-    gathered, policy = _Gathered(), policy_or_default(project, base.sha)
+    gathered = _Gathered()
     ours = select(Testbed).filter_by(project_id=project.id).order_by(Testbed.id)
     testbeds = session.scalars(ours).all()
-    at_base, at_head = (_tried_on(session, project, side) for side in (base, head))
+    at_base, at_head = (_tried_on(session, testbeds, side) for side in (base, head))
     judged = _judged_against(session, base, head) & at_base
     verdicts = read_verdicts(session, [head])[head.id]
     _add_judged(session, gathered, head, {at: verdicts[at] for at in judged})
 
-    both = [t for t in testbeds if t.id in (at_base & at_head) - judged]
-    unfinished = _unfinished_on(session, head)
-    chained_on = {testbed.id for testbed in both} - _being_judged(session, project)
-    for testbed_id, found in compare_stored(session, both, base, head, policy, chained_on).items():
-        name = session.get_one(Testbed, testbed_id).name
-        if testbed_id in unfinished:
-            found.problems.append(f"{name} has not measured the head whole")
-        verdict = CommitVerdict(found.verdict)
-        gathered.verdicts.append(TestbedVerdict(testbed=name, verdict=verdict, base=base.sha))
-        gathered.cases += found.cases
-        gathered.same_code += found.same_code
-        gathered.remark(checks=found.checks, problems=found.problems)
+    if both := [t for t in testbeds if t.id in (at_base & at_head) - judged]:
+        _add_compared(session, gathered, project, both, base, head)
 
-    reports = {job.testbed_id: job.comparison for job in reports_on(session, head, [base.id])}
-    for testbed in [t for t in testbeds if t.id not in judged and t not in both]:
+    rest = [t for t in testbeds if t.id not in judged and t not in both]
+    jobs = reports_on(session, head, [base.id]) if rest else ()
+    reports = {job.testbed_id: job.comparison for job in jobs}
+    for testbed in rest:
         if report := reports.get(testbed.id):
             gathered.cases += report.cases
             gathered.remarks.append(report)
@@ -118,20 +114,44 @@ def compare_commits(
         else:
             continue
         gathered.verdicts.append(TestbedVerdict(testbed=testbed.name, verdict=verdict))
-    return _assemble(session, gathered, base, head, policy, limit)
+    return _assemble(session, gathered, base, head, limit)
 
 
-def _tried_on(session: Session, project: Project, commit: Commit) -> set[int]:
+def _add_compared(
+    session: Session,
+    gathered: _Gathered,
+    project: Project,
+    testbeds: list[Testbed],
+    base: Commit,
+    head: Commit,
+) -> None:
+    gathered.policy = policy_or_default(project, base.sha)
+    unfinished = _unfinished_on(session, head)
+    chained_on = {testbed.id for testbed in testbeds} - _being_judged(session, project)
+    compared = compare_stored(session, testbeds, base, head, gathered.policy, chained_on)
+    for testbed in testbeds:
+        name, found = testbed.name, compared[testbed.id]
+        if testbed.id in unfinished:
+            found.problems.append(f"{name} has not measured the head whole")
+        verdict = CommitVerdict(found.verdict)
+        gathered.verdicts.append(TestbedVerdict(testbed=name, verdict=verdict, base=base.sha))
+        gathered.cases += found.cases
+        gathered.same_code += found.same_code
+        gathered.remark(checks=found.checks, problems=found.problems)
+
+
+def _tried_on(session: Session, testbeds: Sequence[Testbed], commit: Commit) -> set[int]:
     """The testbeds where it has figures, or has shown that it gives none."""
-    figure = select(Figure.id).join(Series).where(Series.testbed_id == Testbed.id)
-    figured = figure.where(Figure.commit_id == commit.id).exists()
     ended = (
         Job.completed_spec.is_not(None) | (Job.state == JobState.FAILED) | (Job.failed_checks > 0)
     )
     jobs = select(Job.testbed_id).filter_by(commit_id=commit.id, base_id=None).where(ended)
     tried = set(session.scalars(jobs))
-    rest = select(Testbed.id).filter_by(project_id=project.id).where(Testbed.id.not_in(tried))
-    return tried | set(session.scalars(rest.where(figured)))
+    if rest := {testbed.id for testbed in testbeds} - tried:
+        figure = select(Figure.id).join(Series).where(Series.testbed_id == Testbed.id)
+        figured = figure.where(Figure.commit_id == commit.id).exists()
+        tried.update(session.scalars(select(Testbed.id).where(Testbed.id.in_(rest), figured)))
+    return tried
 
 
 def _unfinished_on(session: Session, commit: Commit) -> set[int]:
@@ -165,22 +185,16 @@ def _add_judged(
     for judgement in session.scalars(stored.where(Judgement.testbed_id.in_(verdicts))):
         gathered.same_code += judgement.same_code
         gathered.remark(**judgement.remarks)
-    changes = select(Change.finding).filter_by(commit_id=head.id).join(Series)
+    changes = select(cast(Change.finding, Text)).join(Series).where(Change.commit_id == head.id)
     findings = session.scalars(changes.where(Series.testbed_id.in_(verdicts)))
-    gathered.cases += map(CaseComparison.model_validate, findings)
+    gathered.cases += map(CaseComparison.model_validate_json, findings)
 
 
 def _assemble(
-    session: Session,
-    gathered: _Gathered,
-    base: Commit | None,
-    head: Commit,
-    policy: Policy,
-    limit: int,
+    session: Session, gathered: _Gathered, base: Commit | None, head: Commit, limit: int
 ) -> StoredComparison:
-    found = sorted(gathered.cases, key=_gravity)
-    # Any of these may be the one that nobody has accepted, so the limit never cuts them.
-    listed = limit + sum(each.verdict in (Verdict.REGRESSED, Verdict.REMOVED) for each in found)
+    found, policy = sorted(gathered.cases, key=_gravity), gathered.policy
+    listed = limit + sum(each.verdict in _NEVER_CUT for each in found)
     cases = [each.as_case(policy) if isinstance(each, Found) else each for each in found[:listed]]
     contracts = {change.name: change for each in gathered.remarks for change in each.contracts}
     decisions = ledger.in_force(session, head.project_id, [head.sha])

@@ -13,8 +13,9 @@ from ringbench_server.commits.models import Commit
 from ringbench_server.core.api import Db
 from ringbench_server.core.errors import Invalid
 from ringbench_server.latest.queries import latest_results
-from ringbench_server.results.queries import as_result, select_results
+from ringbench_server.results.queries import as_results, select_results
 from ringbench_server.results.routes import Wanted
+from ringbench_server.results.schemas import StoredResult
 
 router = APIRouter(tags=["import and export"])
 
@@ -46,7 +47,7 @@ def export_results(
         raise Invalid(f"more than {MAX_EXPORTED:,} figures match; name a scheme or a testbed")
     commits = select(Commit.sha, Commit.committed_at).filter_by(project_id=project.id)
     times = dict(session.execute(commits).all())
-    figures = [_figure(row, times) for row in sorted(rows, key=_reading_order)]
+    figures = [_figure(result, times) for result in as_results(sorted(rows, key=_reading_order))]
     if published:
         figures += published_figures(wanted)
     exporter = EXPORTERS[format]
@@ -60,8 +61,8 @@ def _reading_order(row: Row[Any]) -> tuple[object, ...]:
     return (*series, row.position is None, row.position or 0, row.id)
 
 
-def _figure(row: Row[Any], commit_times: dict[str, datetime]) -> Figure:
+def _figure(result: StoredResult, commit_times: dict[str, datetime]) -> Figure:
     # An imported figure with no commit has the time of its run, if any, as its source.
-    run_time = row.source if row.source and row.source[0].isdigit() else None
-    timestamp = commit_times.get(row.commit, run_time)
-    return Figure.model_validate(vars(as_result(row)) | {"timestamp": timestamp})
+    run_time = result.source if result.source and result.source[0].isdigit() else None
+    timestamp = commit_times.get(result.commit or "", run_time)
+    return Figure.model_validate(vars(result) | {"timestamp": timestamp})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -34,6 +35,7 @@ class SeriesHistory:
         return is_exact(self.series.metric, self.series.testbed.target, self.points[-1].provenance)
 
 
+@lru_cache(maxsize=1024)
 def is_exact(metric: str, target: str, provenance: Provenance) -> bool:
     """Whether equal code gives an equal figure. Of our timers only a microcontroller's does."""
     if metric in TIMED_METRICS:

@@ -24,7 +24,7 @@ def latest_results(
     limit: int,
     shown: dict[int, Standing] | None = None,
 ) -> Sequence[Row[Any]]:
-    """Rows for `as_result`: each testbed's latest commit, and each imported series' last figure."""
+    """For `as_results`: each testbed's latest commit, and each imported series' last figure."""
     shown = shown or standings(session, project)
     measured = {testbed_id: standing.commit.id for testbed_id, standing in shown.items()}
     query = select_results(project, wanted)
@@ -36,7 +36,7 @@ def latest_results(
             at for at, found in standing_failures(session, shown).items() if found.show_wrong_code
         ]
         right = tuple_(Series.testbed_id, Case.scheme, Case.impl).not_in(wrong)
-        rows += session.execute((current.where(right) if wrong else current).limit(limit))
+        rows += session.execute((current.where(right) if wrong else current).limit(limit)).all()
     # Only runners tell a testbed's instruction set.
     of_files = select(Testbed.id).filter_by(project_id=project.id, isa="")
     if imported := session.scalars(of_files).all():

@@ -11,7 +11,7 @@ from ringbench_server.core.pagination import Page
 from ringbench_server.latest.matrix import CheckMatrix, check_matrix
 from ringbench_server.latest.queries import MAX_LATEST, latest_results
 from ringbench_server.results.models import Case
-from ringbench_server.results.queries import as_result
+from ringbench_server.results.queries import as_results
 from ringbench_server.results.routes import Wanted
 from ringbench_server.results.schemas import StoredResult
 
@@ -36,7 +36,7 @@ def list_latest_results(
     rows = latest_results(session, project, wanted, MAX_LATEST + 1)
     if len(rows) > MAX_LATEST:
         raise Invalid(f"more than {MAX_LATEST:,} figures match; name a scheme or a testbed")
-    return Page(items=[as_result(row) for row in rows], next=None)
+    return Page(items=as_results(rows), next=None)
 
 
 @router.get("/check-matrix")

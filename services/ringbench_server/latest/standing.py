@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 from pydantic import Field
-from sqlalchemy import select, true, tuple_
+from sqlalchemy import Integer, bindparam, select, true, tuple_
 from sqlalchemy.orm import Session, aliased
 
 from ringbench.model import CheckStatus, shows_wrong_code
@@ -59,10 +60,27 @@ class StandingChecks(NamedTuple):
         return any(shows_wrong_code(*item) for item in self.statuses.items())
 
 
+@cache
+def _newest(whole: bool) -> Any:
+    """Walks back from the newest commit, so that it costs the same however long history is."""
+    project = bindparam("project", type_=Integer)
+    here = (Job.commit_id == Commit.id, Job.testbed_id == Testbed.id, Job.base_id.is_(None))
+    wanted = Job.completed_spec.is_not(None) if whole else Job.delivered != []
+    has_job = select(Job.id).where(*here, wanted).correlate(Commit, Testbed).exists()
+    history = select(Commit).where(Commit.project_id == project, Commit.position.is_not(None))
+    newest = history.where(has_job).order_by(Commit.position.desc()).limit(1).correlate(Testbed)
+    commit = aliased(Commit, newest.lateral())
+    # Only runners tell a testbed's instruction set.
+    ours = select(Testbed, commit).where(Testbed.project_id == project, Testbed.isa != "")
+    ours = ours.where(Testbed.id.not_in(bindparam("skip", expanding=True)))
+    return ours.join_from(Testbed, commit, true())
+
+
 def standings(session: Session, project: Project) -> dict[int, Standing]:
     """By testbed id, in the order of their names."""
-    whole = _newest(session, project, Job.completed_spec.is_not(None))
-    begun = _newest(session, project, Job.delivered != [], skipping=whole)
+    whole = dict(session.execute(_newest(whole=True), {"project": project.id, "skip": []}).all())
+    skip = [testbed.id for testbed in whole]
+    begun = dict(session.execute(_newest(whole=False), {"project": project.id, "skip": skip}).all())
     shown = sorted((begun | whole).items(), key=lambda item: (item[0].name, item[0].target))
     enrolled = set(
         session.scalars(select(Testbed.id).filter_by(project_id=project.id).where(has_runner()))
@@ -83,21 +101,6 @@ def standings(session: Session, project: Project) -> dict[int, Standing]:
         newer = [*dict.fromkeys(job.Commit for job in ours if job.Commit is not commit)]
         found[testbed.id] = Standing(testbed, commit, newer, measured, why)
     return found
-
-
-def _newest(
-    session: Session, project: Project, wanted: Any, skipping: dict[Testbed, Commit] | None = None
-) -> dict[Testbed, Commit]:
-    """Walks back from the newest commit, so that it costs the same however long history is."""
-    here = (Job.commit_id == Commit.id, Job.testbed_id == Testbed.id, Job.base_id.is_(None))
-    has_job = select(Job.id).where(*here, wanted).correlate(Commit, Testbed).exists()
-    history = select(Commit).where(Commit.project_id == project.id, Commit.position.is_not(None))
-    newest = history.where(has_job).order_by(Commit.position.desc()).limit(1).correlate(Testbed)
-    commit = aliased(Commit, newest.lateral())
-    # Only runners tell a testbed's instruction set.
-    ours = select(Testbed, commit).where(Testbed.project_id == project.id, Testbed.isa != "")
-    ours = ours.where(Testbed.id.not_in([testbed.id for testbed in skipping or ()]))
-    return dict(session.execute(ours.join_from(Testbed, commit, true())).all())
 
 
 def _why(shown: Commit, job_id: int, state: JobState, newest: Commit) -> str | None:

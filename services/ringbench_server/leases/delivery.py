@@ -19,7 +19,7 @@ from ringbench_server.fleet.models import Fingerprint
 from ringbench_server.fleet.testbeds import ensure_fingerprint
 from ringbench_server.jobs.models import Job
 from ringbench_server.results.models import SKIPPED, Case, CheckRecord, Figure, Series
-from ringbench_server.results.queries import ResultFilter, as_result, select_results
+from ringbench_server.results.queries import ResultFilter, as_results, select_results
 from ringbench_server.results.store import MAX_NAME_LENGTH, store_results
 from ringbench_server.verdicts.requests import request_verdict
 
@@ -75,9 +75,9 @@ def _validate(job: Job, part: Part) -> None:
     if any(len(name) > 2 * MAX_NAME_LENGTH for name in covered):
         raise Invalid(f"a scheme's or an impl's name is over {MAX_NAME_LENGTH} characters long")
     items: list[Result | Check | Skip] = [*report.results, *report.checks, *report.skipped]
-    for item in items:
-        if item.target != job.testbed.target or _name(item) not in covered:
-            raise Invalid(f"{_name(item)} on {item.target} does not belong to this part")
+    for name, target in {(_name(item), item.target) for item in items}:
+        if target != job.testbed.target or name not in covered:
+            raise Invalid(f"{name} on {target} does not belong to this part")
     for result in report.results:
         if result.value < 0 or (result.value == 0 and result.metric in model.TIMED_METRICS):
             raise Invalid(f"{_name(result)} cannot take {result.value:g} {result.unit}")
@@ -159,5 +159,5 @@ def earlier_figures(session: Session, job: Job) -> RunReport:
         isa=job.testbed.isa,
         fingerprint=fingerprint.fields,
     )
-    results = [as_result(row) for row in rows if row.fingerprint == fingerprint.id]
+    results = as_results([row for row in rows if row.fingerprint == fingerprint.id])
     return RunReport(testbeds=[testbed], results=results)

@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, contains_eager, joinedload, undefer
 
 from ringbench.model import CheckStatus
 from ringbench.model.protocol import Ending, JobKind, JobSpec, Lease, Outcome
@@ -18,6 +18,9 @@ from ringbench_server.fleet.models import Offer, Runner, Testbed
 from ringbench_server.fleet.testbeds import OFFERED
 from ringbench_server.jobs.lifecycle import finish, pause, retry_or_fail
 from ringbench_server.jobs.models import Job, JobState
+
+# Whatever a runner asks of its job needs these, so they come with it.
+_AT_HAND = (undefer(Job.delivered), joinedload(Job.testbed, innerjoin=True))
 
 
 def _queued_for(runner: Runner) -> Any:
@@ -44,6 +47,7 @@ def lease_next(session: Session, runner: Runner, trouble: str | None) -> Lease |
         return None
     order = (Job.priority.desc(), Commit.committed_at.desc(), Job.id)
     queue = _queued_for(runner).join(Job.commit).order_by(*order).limit(1)
+    queue = queue.options(*_AT_HAND, contains_eager(Job.commit))
     job: Job | None = session.scalar(queue.with_for_update(of=Job, skip_locked=True))
     if job is None:
         return None
@@ -72,6 +76,7 @@ def lease_next(session: Session, runner: Runner, trouble: str | None) -> Lease |
 def leased_job(session: Session, token: Token, lease: str) -> Job:
     """The job of one of this token's leases, locked. The lease may have ended."""
     ours = select(Job).join(Runner).where(Job.lease == lease, Runner.token_id == token.id)
+    ours = ours.options(*_AT_HAND, contains_eager(Job.runner))
     job = session.scalar(ours.with_for_update(of=Job, key_share=True))
     if job is None:
         raise NotFound("this token holds no such lease")

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import psutil
 import psycopg
 from psycopg import sql
 
@@ -46,6 +47,8 @@ class Postgres(Process):
         location, options = _as_owner(self._folder)
         version = (self._folder / "PG_VERSION").read_text().strip()
         tuning |= {"listen_addresses": LOOPBACK, "unix_socket_directories": ""}
+        # Each new result touches its own series' page of an index, and those pages must stay in.
+        tuning["shared_buffers"] = f"{min(psutil.virtual_memory().total // 8, 2**30) // 2**20}MB"
         command = [postgres_program("postgres", version), "-D", location, f"--port={self._port}"]
         command += [f"--{name}={value}" for name, value in tuning.items()]
         super().__init__(

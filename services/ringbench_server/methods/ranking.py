@@ -55,7 +55,7 @@ def rank(figures: Iterable[Result], isas: Mapping[str, str]) -> list[Ranking]:
 
 
 def _ranking(figures: list[Result], isa: str) -> Ranking:
-    best, entries = figures[0], [Entry.model_validate(figure) for figure in figures]
+    best, entries = figures[0], [Entry.model_validate(vars(figure)) for figure in figures]
     leaders = [entry for entry, f in zip(entries, figures, strict=True) if _ties_with(best, f, isa)]
     for entry in entries if best.value else ():
         entry.factor = entry.value / best.value

@@ -18,7 +18,7 @@ from ringbench_server.latest.standing import StandingOut, standing_failures, sta
 from ringbench_server.methods.ranking import Ranking, is_speed, rank
 from ringbench_server.methods.tables import TableFormat, write
 from ringbench_server.projects.models import Project
-from ringbench_server.results.queries import ResultFilter, as_result
+from ringbench_server.results.queries import ResultFilter, as_results
 
 router = APIRouter(prefix="/projects/{project}/methods", tags=["latest"])
 
@@ -55,7 +55,7 @@ class Methods(Output):
 def _methods(session: Session, project: Project, scheme: str) -> Methods:
     # The filter takes globs, so it may let more through.
     wanted, shown = ResultFilter(scheme=[scheme.replace("*", "?")]), standings(session, project)
-    ours = [as_result(row) for row in latest_results(session, project, wanted, MAX_LATEST, shown)]
+    ours = as_results(latest_results(session, project, wanted, MAX_LATEST, shown))
     papers = published_figures(wanted)
     testbeds = select(Testbed.name, Testbed.isa).filter_by(project_id=project.id)
     isas = dict(session.execute(testbeds).all()) | {paper.testbed: paper.isa for paper in papers}

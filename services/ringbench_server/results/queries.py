@@ -8,9 +8,8 @@ from fastapi import Query
 from sqlalchemy import ColumnElement, SQLColumnExpression, and_, or_, select, true
 from sqlalchemy.orm import Session
 
-from ringbench.model import Spread
 from ringbench_server.commits.models import Commit
-from ringbench_server.core.db import AnyRow
+from ringbench_server.core.db import AnyRow, as_dicts
 from ringbench_server.fleet.models import Testbed
 from ringbench_server.projects.models import Project
 from ringbench_server.results.models import Case, Figure, Series
@@ -68,7 +67,7 @@ def select_series(project: Project, wanted: ResultFilter) -> Any:
 
 
 def select_results(project: Project, wanted: ResultFilter) -> Any:
-    """Rows for `as_result`."""
+    """Rows for `as_results`."""
     own = [column for column in Figure.__table__.c if not column.name.endswith("_id")]
     references = (
         Figure.series_id.label("series"),
@@ -81,10 +80,11 @@ def select_results(project: Project, wanted: ResultFilter) -> Any:
     return query.join(Figure).outerjoin(Commit, Commit.id == Figure.commit_id)
 
 
-def as_result(row: AnyRow) -> StoredResult:
-    fields = row._asdict()
-    spread = None if row.samples is None else Spread.model_validate(fields)
-    return StoredResult.model_validate(fields | {"spread": spread})
+def as_results(rows: Sequence[AnyRow]) -> list[StoredResult]:
+    return [
+        StoredResult.model_validate(row | {"spread": None if row["samples"] is None else row})
+        for row in as_dicts(rows)
+    ]
 
 
 def select_points(series_id: int, limit: int, *columns: Any) -> Any:

@@ -48,7 +48,7 @@ def list_results(
         # The index serves this bound, but not the one on both keys.
         query = query.where(Figure.series_id >= after[0])
     rows, cursor = fetch_page(session, query, paging, [Figure.series_id, Figure.id])
-    return Page(items=[queries.as_result(row) for row in rows], next=cursor)
+    return Page(items=queries.as_results(rows), next=cursor)
 
 
 @router.get("/series")

@@ -1,7 +1,7 @@
 """Ratios between neighbours, multiplied up. A noisy host moves stored times, but not these."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ringbench.model.comparison import CaseComparison, Verdict
 
@@ -13,8 +13,7 @@ def reach_of(case: CaseComparison) -> float:
     return math.log(case.high / case.low) / 2 if case.low and case.high else 0
 
 
-@dataclass(frozen=True)
-class Chain:
+class Chain(NamedTuple):
     """Each link was timed in processes of its own, so their intervals add in quadrature."""
 
     logarithm: float = 0
@@ -37,12 +36,10 @@ class Chain:
         return _bounded_exp(self.logarithm + math.sqrt(self.squared_reach))
 
     def verdict(self, threshold: float) -> Verdict:
-        limit = 1 + threshold
-        if self.low > limit:
-            return Verdict.REGRESSED
-        if self.high > limit:
-            return Verdict.INCONCLUSIVE
-        return Verdict.IMPROVED if self.ratio < 1 / limit and self.high < 1 else Verdict.UNCHANGED
+        limit, high = 1 + threshold, self.high
+        if high > limit:
+            return Verdict.REGRESSED if self.low > limit else Verdict.INCONCLUSIVE
+        return Verdict.IMPROVED if high < 1 and self.ratio < 1 / limit else Verdict.UNCHANGED
 
     def figures(self) -> dict[str, float | None]:
         """For a `CaseComparison`."""

@@ -25,11 +25,18 @@ _RunKey = tuple[int, int | None, str, str | None]
 """A testbed, a base, a case, and a metric or None for all."""
 
 
+class Place(NamedTuple):
+    """A testbed, without the cost of a mapped attribute for each of its series."""
+
+    name: str
+    target: str
+
+
 class Found(NamedTuple):
     """A pair with its verdict. Making the model is left to whoever shows it."""
 
     pair: Pair
-    testbed: Testbed
+    testbed: Place
     verdict: Verdict
     threshold: float
     run: CaseComparison | None = None
@@ -44,9 +51,9 @@ class Found(NamedTuple):
 
     def as_case(self, policy: Policy) -> CaseComparison:
         pair, testbed = self.pair, self.testbed
-        case = CaseComparison(
-            **pair._asdict(), testbed=testbed.name, target=testbed.target, verdict=self.verdict
-        )
+        fields = pair._asdict()
+        fields |= {"testbed": testbed.name, "target": testbed.target, "verdict": self.verdict}
+        case = CaseComparison.model_validate(fields)
         if pair.base is None or pair.head is None:
             return case
         if pair.speaks_for_itself(testbed.target):
@@ -111,7 +118,7 @@ def compare_stored(
     found = {testbed.id: Findings(checks=checks.get(testbed.id, [])) for testbed in testbeds}
     if base is None or not testbeds:
         return found
-    by_id = {testbed.id: testbed for testbed in testbeds}
+    by_id = {testbed.id: Place(testbed.name, testbed.target) for testbed in testbeds}
     pairs = read_pairs(session, by_id, base, head)
     removed = _removed(session, head, [p for p in pairs if p.head is None and not p.same_code])
     runs = _runs(session, head, by_id, {pair.base_id for pair in pairs})
@@ -133,7 +140,7 @@ def compare_stored(
 
 def _judge(
     pair: Pair,
-    testbed: Testbed,
+    testbed: Place,
     policy: Policy,
     runs: dict[_RunKey, CaseComparison],
     chains: dict[int, tuple[Chain, int]],

@@ -61,6 +61,10 @@ class Change(Base):
     """A series at a commit where its code is not that of its figure before, at `base_id`."""
 
     __tablename__ = "changes"
+    # A chain is read from this alone, and not from rows that their findings make wide.
+    __table_args__ = (
+        Index(None, "commit_id", postgresql_include=["series_id", "ratio", "reach", "verdict"]),
+    )
 
     commit_id: Mapped[int] = _key("commits", primary_key=True)
     series_id: Mapped[int] = _key("series", primary_key=True, index=True)

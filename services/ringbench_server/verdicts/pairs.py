@@ -44,7 +44,8 @@ _CHAINS = text(f"""
     SELECT series_id, sum(ln(greatest(ratio, {LEAST_RATIO}))), sum(reach * reach), count(*)
     FROM changes JOIN commits ON commits.id = commit_id
     WHERE project_id = :project AND position > :low AND position <= :high
-        AND series_id = ANY(CAST(:series AS int[])) AND verdict NOT IN ('added', 'removed')
+        AND series_id IN (SELECT unnest(CAST(:series AS int[])))
+        AND verdict NOT IN ('added', 'removed')
     GROUP BY 1 HAVING count(ratio) = count(*)""")
 
 
@@ -85,7 +86,7 @@ def read_pairs(
         "position": base.position if forwards else None,
         "testbeds": list(testbed_ids),
     }
-    return list(map(Pair._make, session.connection().execute(_PAIRS, parameters)))
+    return list(map(Pair._make, session.connection().execute(_PAIRS, parameters).all()))
 
 
 def read_chains(
@@ -96,8 +97,11 @@ def read_chains(
         return {}
     low, high = sorted((base.position, head.position))
     sign = 1 if base.position < head.position else -1
-    span = {"project": base.project_id, "low": low, "high": high, "series": series_ids}
+    # As text, since the driver takes longer over so long a list than the query runs.
+    series = "{" + ",".join(map(str, series_ids)) + "}"
+    span = {"project": base.project_id, "low": low, "high": high, "series": series}
+    rows = session.connection().execute(_CHAINS, span).all()
     return {
         series_id: (Chain(sign * logarithm, squared_reach), links)
-        for series_id, logarithm, squared_reach, links in session.execute(_CHAINS, span)
+        for series_id, logarithm, squared_reach, links in rows
     }
