@@ -1,6 +1,7 @@
 """The dashboard's buttons in a browser, on a real API whose runner reads figures from commits."""
 
 import os
+import re
 import signal
 
 import pytest
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 from ringbench_server.gates.planning import open_gate
 from ringbench_server.gates.schemas import GateIn
 from tests.support.browser import NARROW, open_page, serious_violations, visit
-from tests.support.figure_runner import WRONG, FigureRunner
+from tests.support.figure_runner import UNBUILT, WRONG, FigureRunner
 from tests.support.gate_lab import send_away
 from tests.support.service import new_token
 
@@ -72,6 +73,31 @@ def test_a_gap_is_named_until_the_skipped_commit_is_measured(page, lab):
     visit(page, f"{HOME}/commits/{newest}")
     expect(main).to_contain_text("No case's machine code changed")
     expect(main).not_to_contain_text("one of 2 commits")
+
+
+@pytest.mark.full
+def test_the_overview_blames_no_single_commit_past_a_broken_build_nor_lists_a_fixed_case(page, lab):
+    lab.push({"a": 1000, "b": 1000})
+    lab.push({"a": UNBUILT, "b": UNBUILT})
+    lab.push({"a": 2000, "b": 1100})
+    lab.push({"a": 1000, "b": 1100})
+    visit(page, HOME)
+    regressions = page.get_by_role("region", name="Open regressions")
+    expect(regressions).to_contain_text("In one of 2 commits")
+    expect(regressions).to_contain_text("+10.0% toy/b/mul")
+    expect(regressions).not_to_contain_text("toy/a/mul")
+
+
+@pytest.mark.full
+def test_a_timed_regression_shows_the_figures_that_give_its_percentage(page, lab):
+    lab.runner.metric = "ticks"
+    for lab.runner.stored_factor, cost in [(1, 1000), (1.7, 1500)]:
+        lab.push(cost)
+    visit(page, f"{HOME}/commits/HEAD")
+    cases = page.get_by_role("table", name="Cases by significance")
+    expect(cases).to_contain_text("+50.0%")
+    expect(cases).to_contain_text(re.compile(r"1,000\D+1,500"))
+    expect(cases).not_to_contain_text("2,550")
 
 
 @pytest.mark.full
