@@ -3,6 +3,7 @@
 import os
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 from ringbench_server.core.db import engine
 from ringbench_server.core.migrate import upgrade
@@ -12,14 +13,20 @@ from ringbench_server.local.postgres import Postgres
 from ringbench_server.local.process import LOOPBACK, Process, free_port
 
 
+class Service(NamedTuple):
+    url: str
+    api: Process
+    postgres: Process
+
+
 def start(stack: ExitStack, process: Process) -> Process:
     stack.callback(process.stop)
     process.start()
     return process
 
 
-def start_service(stack: ExitStack, data: Path) -> tuple[str, Process]:
-    """The API's URL and process. This process's own sessions reach the same database."""
+def start_service(stack: ExitStack, data: Path) -> Service:
+    """This process's own sessions reach the same database."""
     port, postgres, redis = free_port(), Postgres(data), Redis(data)
     start(stack, postgres)
     start(stack, redis)
@@ -31,4 +38,4 @@ def start_service(stack: ExitStack, data: Path) -> tuple[str, Process]:
         "RINGBENCH_REQUESTS_PER_SECOND": "100000",
     }
     upgrade(engine())
-    return f"http://{LOOPBACK}:{port}", start(stack, roles.api(data, {}, port))
+    return Service(f"http://{LOOPBACK}:{port}", start(stack, roles.api(data, {}, port)), postgres)

@@ -65,7 +65,7 @@ def main(
     repeats: int = typer.Option(5, min=1, help="Visits to each view, with an empty cache."),
 ) -> None:
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        url, _ = start_service(stack, Path(folder))
+        url = start_service(stack, Path(folder)).url
         print(f"Filling to {commits * dataset.CASES * dataset.TESTBEDS:,} results", flush=True)
         dataset.create_frame()
         dataset.add_commits(range(commits), measured=True)

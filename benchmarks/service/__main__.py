@@ -1,6 +1,5 @@
 """The service at scale: `make bench-service`. Exits with 1 if a figure misses its target."""
 
-import os
 import re
 import tempfile
 import time
@@ -11,8 +10,9 @@ from pathlib import Path
 import typer
 
 from benchmarks.service import dataset, loads
+from benchmarks.service.meter import Meter
+from benchmarks.service.report import Figure, report
 from benchmarks.stack import start, start_service
-from ringbench.cli.console import print_table
 from ringbench.system.client import Client
 from ringbench_server.access.models import Role
 from ringbench_server.access.tokens import issue_token
@@ -54,7 +54,8 @@ def main(
 ) -> None:
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         data = Path(folder)
-        url, api = start_service(stack, data)
+        url, api, postgres = start_service(stack, data)
+        meter = Meter(api.pid, postgres.pid)
         dataset.create_frame()
         times = []
         for stage in (range(commits // 10), range(commits // 10, commits)):
@@ -62,14 +63,14 @@ def main(
                 f"Filling to {stage.stop * dataset.CASES * dataset.TESTBEDS:,} results", flush=True
             )
             dataset.add_commits(stage, measured=True)
-            times.append(loads.query_times(Client(url), stage.stop, requests))
+            times.append(loads.query_times(Client(url), meter, stage.stop, requests))
 
         with transaction() as session:
             token = issue_token(session, "simulated", Role.RUNNER)[1]
         connect, rates = partial(Client, url, token), []
         for runners in (1, dataset.TESTBEDS):
             dataset.add_commits(range(commits, commits + INGESTED_COMMITS), measured=False)
-            rates.append(loads.ingestion_rate(connect, runners))
+            rates.append(loads.ingestion_rate(connect, meter, runners))
             commits += INGESTED_COMMITS
         dataset.add_commits(range(commits, commits + QUEUED_COMMITS), measured=False)
         leases = loads.lease_counts(connect, RUNNERS)
@@ -81,33 +82,21 @@ def main(
         api_memory, agent = peak_megabytes(api), agent_memory(stack, data, url)
 
     tenth, full = times
-    rows = [
-        (f"{name}, p95 ms", tenth[name], value, "<", QUERY_MILLISECONDS)
-        for name, value in full.items()
+    queries = [
+        Figure(f"{name}, p95 ms", *cost, below=QUERY_MILLISECONDS, at_a_tenth=tenth[name])
+        for name, cost in full.items()
     ]
     report(
         [
-            *rows,
-            ("results stored a second, from one runner", None, rates[0], ">", 10_000),
-            (f"the same, from {dataset.TESTBEDS} at once", None, rates[1], ">", 10_000),
-            (f"of {queued} jobs for {RUNNERS} runners, not leased once", None, not_once, "<", 1),
-            *((name, None, value, "<", None) for name, value in imports.items()),
-            ("API, peak MB", None, api_memory, "<", 300),
-            ("agent, peak MB", None, agent, "<", 150),
+            *queries,
+            Figure("results stored a second, from one runner", *rates[0], above=10_000),
+            Figure(f"the same, from {dataset.TESTBEDS} at once", *rates[1], above=10_000),
+            Figure(f"of {queued} jobs for {RUNNERS} runners, not leased once", not_once, below=1),
+            *(Figure(name, value) for name, value in imports.items()),
+            Figure("API, peak MB", api_memory, below=300),
+            Figure("agent, peak MB", agent, below=150),
         ]
     )
-
-
-def report(rows: list[tuple[str, float | None, float, str, int | None]]) -> None:
-    table, missed = [], False
-    for name, tenth, value, relation, target in rows:
-        met = target is None or (value < target if relation == "<" else value > target)
-        missed |= not met
-        goal = "" if target is None else f"{relation} {target:,}{'' if met else ' MISSED'}"
-        table.append((name, "" if tenth is None else f"{tenth:,.0f}", f"{value:,.0f}", goal))
-    print_table(["", "a tenth", "full size", "target"], table, right=(1, 2))
-    print(f"{os.cpu_count()} cores; load average {os.getloadavg()[1]:.1f} over five minutes")
-    raise typer.Exit(missed)
 
 
 typer.run(main)

@@ -13,6 +13,7 @@ import numpy as np
 from sqlalchemy import func, select
 
 from benchmarks.service.dataset import CASES, PROJECT, TESTBEDS, sha_at
+from benchmarks.service.meter import Cost, Meter
 from ringbench.formats.source import MAX_FIGURES
 from ringbench.system.client import Client, Refused
 from ringbench_server.core.db import transaction
@@ -22,7 +23,7 @@ from ringbench_server.results.models import Figure
 _SPREAD = {"samples": 100, "q1": 99_000, "q3": 101_000, "low": 99_900, "high": 100_100}
 
 
-def query_times(client: Client, commits: int, requests: int) -> dict[str, float]:
+def query_times(client: Client, meter: Meter, commits: int, requests: int) -> dict[str, Cost]:
     """The 95th percentile in milliseconds, each request about other rows."""
     pick = random.Random(1)
 
@@ -41,15 +42,14 @@ def query_times(client: Client, commits: int, requests: int) -> dict[str, float]
         "methods of one scheme": lambda: f"methods?scheme=scheme{pick.randrange(CASES // 50)}",
     }
 
-    def milliseconds(path: str) -> float:
-        started = time.perf_counter()
-        client.request("GET", f"/projects/{PROJECT}/{path}")
-        return 1000 * (time.perf_counter() - started)
+    def percentile(path: Callable[[], str]) -> Cost:
+        def ask() -> None:
+            client.request("GET", f"/projects/{PROJECT}/{path()}")
 
-    return {
-        name: float(np.percentile([milliseconds(path()) for _ in range(requests)], 95))
-        for name, path in paths.items()
-    }
+        costs = [meter.seconds(ask) for _ in range(requests)]
+        return Cost(*1000 * np.percentile(costs, 95, axis=0))
+
+    return {name: percentile(path) for name, path in paths.items()}
 
 
 def _testbed(number: int) -> dict[str, Any]:
@@ -95,20 +95,19 @@ def _drain(clients: list[Client], lease_paths: list[str], parts: dict[str, bytes
         return [job for jobs in pool.map(work, clients, lease_paths) for job in jobs]
 
 
-def ingestion_rate(connect: Callable[[], Client], runners: int) -> float:
+def ingestion_rate(connect: Callable[[], Client], meter: Meter, runners: int) -> Cost:
     """Results stored a second by runners that lease, post and finish each queued job."""
     testbeds = [_testbed(number + 1) for number in range(TESTBEDS)]
     parts = {testbed["name"]: _part(testbed) for testbed in testbeds}
 
     clients = [connect() for _ in range(runners)]
     paths = [_enrol(client, f"ingest{n}", testbeds[n::runners]) for n, client in enumerate(clients)]
-    started = time.perf_counter()
-    jobs = _drain(clients, paths, parts)
-    seconds = time.perf_counter() - started
+    jobs: list[int] = []
+    cost = meter.seconds(lambda: jobs.extend(_drain(clients, paths, parts)))
     commits = select(Job.commit_id).where(Job.id.in_(jobs))
     with transaction() as session:
         stored = session.scalar(select(func.count()).where(Figure.commit_id.in_(commits)))
-    return (stored or 0) / seconds
+    return Cost(*((stored or 0) / seconds for seconds in cost))
 
 
 def lease_counts(connect: Callable[[], Client], runners: int) -> Counter[int]:
