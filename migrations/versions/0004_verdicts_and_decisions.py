@@ -70,6 +70,7 @@ def upgrade() -> None:
         op.execute(statement)
     _log_decisions(connection)
     _seal_credentials(connection)
+    op.drop_constraint(op.f("fk_results_commit_id"), "results")
     op.drop_table("analyses")
     op.drop_table("acceptances")
 

@@ -9,7 +9,7 @@ from sqlalchemy import exc
 from starlette.exceptions import HTTPException
 from starlette.types import Scope
 
-from ringbench_server.access.auth import BEARER, Entitled, caller_of, own_project, signed_in
+from ringbench_server.access.auth import BEARER, Entitled, caller_of, own_project
 from ringbench_server.access.models import Role
 from ringbench_server.core.api import free_connection
 from ringbench_server.core.db import transaction
@@ -24,9 +24,9 @@ async def admit(scope: Scope) -> int:
 
     def check() -> Role:
         with transaction() as session:
-            token = signed_in(caller_of(session, bearer))
+            caller = caller_of(session, bearer)
             for entitled in needs:
-                entitled(token)
+                token = entitled.check(caller)
             if slug := scope["path_params"].get("project"):
                 own_project(session, slug, token)
             return token.role

@@ -31,15 +31,6 @@ def caller_of(session: Db, bearer: _Bearer) -> Token | None:
 MaybeCaller = Annotated[Token | None, Depends(caller_of)]
 
 
-def signed_in(token: MaybeCaller) -> Token:
-    if token is None:
-        raise Unauthorized("this needs a token: sign in, or give one in RINGBENCH_TOKEN")
-    return token
-
-
-Caller = Annotated[Token, Depends(signed_in)]
-
-
 @dataclass(frozen=True)
 class Entitled:
     """Admits a token in one of `roles`. `admission` finds these among a route's dependencies."""
@@ -47,7 +38,13 @@ class Entitled:
     roles: tuple[Role, ...]
     whole_server: bool = False
 
-    def __call__(self, token: Caller) -> Token:
+    async def __call__(self, token: MaybeCaller) -> Token:
+        """A coroutine, or FastAPI would spend a thread on it."""
+        return self.check(token)
+
+    def check(self, token: Token | None) -> Token:
+        if token is None:
+            raise Unauthorized("this needs a token: sign in, or give one in RINGBENCH_TOKEN")
         if token.role not in self.roles:
             raise Forbidden(f"this needs the role {' or '.join(self.roles)}, not {token.role}")
         if self.whole_server and token.project_id is not None:
@@ -55,6 +52,7 @@ class Entitled:
         return token
 
 
+Caller = Annotated[Token, Depends(Entitled(tuple(Role)))]
 Admin = Annotated[Token, Depends(Entitled((Role.ADMIN,)))]
 ServerAdmin = Annotated[Token, Depends(Entitled((Role.ADMIN,), whole_server=True))]
 RunnerToken = Annotated[Token, Depends(Entitled((Role.RUNNER,)))]

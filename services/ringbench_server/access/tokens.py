@@ -4,11 +4,13 @@ import hashlib
 import secrets
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ringbench_server.access.models import Role, Token
 from ringbench_server.projects.models import Project
+
+_LIVE = select(Token).where(Token.digest == bindparam("digest"), Token.revoked_at.is_(None))
 
 
 def new_secret() -> str:
@@ -31,8 +33,7 @@ def issue_token(
 
 
 def find_token(session: Session, secret: str) -> Token | None:
-    live = select(Token).where(Token.digest == digest_of(secret), Token.revoked_at.is_(None))
-    return session.scalar(live)
+    return session.scalar(_LIVE, {"digest": digest_of(secret)})
 
 
 def keyholders(session: Session) -> Sequence[int]:

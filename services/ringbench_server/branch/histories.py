@@ -71,7 +71,7 @@ def read_histories(session: Session, project: Project, ids: list[int], limit: in
     levels = _levels(session, ids)
     series = []
     for series_id in ids:
-        points = _transposed(session, select_points(series_id, limit), PointColumns)
+        points = _transposed(session, select_points(project, series_id, limit), PointColumns)
         shown = _in_force_from(levels[series_id], points.position[0]) if points.position else []
         changes = _changes(session, series_id, points.position[0] if points.position else 0)
         series.append(

@@ -1,6 +1,7 @@
 """The Celery app. Redis only carries hints: a sweeper finds any lost work in PostgreSQL."""
 
 import logging
+from functools import cache
 from typing import Any
 
 from celery import Celery, signals
@@ -57,14 +58,18 @@ def enqueue(session: Session, task: Any, *arguments: int | str) -> None:
     session.info.setdefault("tasks", []).append((name, arguments))
 
 
+@cache
+def _producers(broker_url: str) -> Any:
+    return producers[celery.connection_for_write(broker_url, transport_options=_NO_WAITING)]
+
+
 @event.listens_for(Session, "after_commit")
 def _send(session: Session) -> None:
     tasks = dict.fromkeys(session.info.pop("tasks", ()))
     if not tasks:
         return
-    broker = celery.connection_for_write(settings().broker_url, transport_options=_NO_WAITING)
     try:
-        with producers[broker].acquire(block=True) as producer:
+        with _producers(settings().broker_url).acquire(block=True) as producer:
             for name, arguments in tasks:
                 celery.send_task(
                     name, arguments, producer=producer, retry_policy=_ONE_RETRY, ignore_result=True

@@ -12,7 +12,7 @@ from ringbench.model.protocol import JobSpec
 from ringbench_server.commits.models import Commit
 from ringbench_server.fleet.models import Testbed
 from ringbench_server.jobs.models import Job, JobState
-from ringbench_server.results.models import Case, CheckRecord, Figure, Series
+from ringbench_server.results.models import AT_COMMIT, Case, CheckRecord, Figure, Series
 from ringbench_server.verdicts.judge import last_with_figures
 
 Choice = dict[str, Any]
@@ -53,7 +53,7 @@ def baselines(
 def _last_figure(
     session: Session, testbed: Testbed, before: Commit, scheme: str, impl: str
 ) -> Commit | None:
-    figured = select(Commit).join(Figure).join(Series).join(Case)
+    figured = select(Commit).join(Figure, AT_COMMIT).join(Series).join(Case)
     figured = figured.where(
         Series.testbed_id == testbed.id, Case.scheme == scheme, Case.impl == impl
     )

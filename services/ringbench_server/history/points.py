@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from ringbench.model import TIMED_METRICS, UNITS, Provenance
 from ringbench_server.commits.models import Commit
 from ringbench_server.core.db import among
-from ringbench_server.results.models import Figure, Series
+from ringbench_server.results.models import AT_COMMIT, Figure, Series
 
 MAX_POINTS = 10_000
 
@@ -46,7 +46,9 @@ def is_exact(metric: str, target: str, provenance: Provenance) -> bool:
 def histories(session: Session, series_ids: set[int]) -> Iterator[SeriesHistory]:
     """One series at a time, so that memory does not grow with the project."""
     columns = [getattr(Commit if name == "position" else Figure, name) for name in Point._fields]
-    points = select(*columns).join_from(Figure, Commit).where(Commit.position.is_not(None))
+    points = (
+        select(*columns).join_from(Figure, Commit, AT_COMMIT).where(Commit.position.is_not(None))
+    )
     newest = points.order_by(Commit.position.desc()).limit(MAX_POINTS)
     ours = select(Series).where(among(Series.id, series_ids))
     for series in session.scalars(ours.order_by(Series.id)).all():

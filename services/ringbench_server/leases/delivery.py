@@ -2,29 +2,34 @@
 
 from itertools import repeat
 
-from sqlalchemy import (
-    delete,
-    func,
-    select,
-)
+from sqlalchemy import func, select, text
 from sqlalchemy.dialects.postgresql import distinct_on, insert
 from sqlalchemy.orm import Session
 
 from ringbench import model
 from ringbench.model import MAX_LOG_CHARACTERS, Check, CheckStatus, Result, RunReport, Skip
 from ringbench.model.protocol import JobKind, Part
-from ringbench_server.core.db import among
 from ringbench_server.core.errors import Invalid
 from ringbench_server.fleet.models import Fingerprint
 from ringbench_server.fleet.testbeds import ensure_fingerprint
 from ringbench_server.jobs.models import Job
-from ringbench_server.results.models import SKIPPED, Case, CheckRecord, Figure, Series
+from ringbench_server.results.models import SKIPPED, CheckRecord, Figure, Series
 from ringbench_server.results.queries import ResultFilter, as_results, select_results
 from ringbench_server.results.store import MAX_NAME_LENGTH, store_results
 from ringbench_server.verdicts.requests import request_verdict
 
 _RECENT_JOBS = 8
-_UNTRACKED = {"synchronize_session": False}
+_FORGET_REPLACED = text("""
+    WITH checked AS (
+        DELETE FROM checks WHERE commit_id = :commit AND testbed_id = :testbed
+            AND scheme || '/' || impl = ANY(:impls))
+    DELETE FROM results USING series JOIN cases ON cases.id = case_id
+    WHERE commit_id = :commit AND series_id = series.id AND testbed_id = :testbed
+        AND scheme || '/' || impl = ANY(:impls)
+        AND (operation = ANY(:operations) OR scheme || '/' || impl = ANY(:wrong))""")
+_FAILING = text("""
+    SELECT count(*) FROM checks
+    WHERE commit_id = :commit AND testbed_id = :testbed AND status = 'fail'""")
 
 
 def _name(item: Result | Check | Skip) -> str:
@@ -45,7 +50,10 @@ def store_part(session: Session, job: Job, part: Part) -> None:
     wrong = {_name(check) for check in checks if check.shows_wrong_code}
     correct = fresh - wrong
     results = [result for result in report.results if _name(result) in correct]
-    _forget_replaced(session, job, fresh, wrong, {result.operation for result in results})
+    place = {"commit": job.commit_id, "testbed": job.testbed_id}
+    operations = {result.operation for result in results}
+    replaced = {"impls": [*fresh], "wrong": [*wrong], "operations": [*operations]}
+    session.execute(_FORGET_REPLACED, place | replaced)
     _store_checks(session, job, checks)
     if results:
         fingerprint = ensure_fingerprint(session, job.testbed, report.testbeds[0])
@@ -57,12 +65,7 @@ def store_part(session: Session, job: Job, part: Part) -> None:
             fingerprint=fingerprint,
             job_id=job.id,
         )
-    failing = (
-        select(func.count())
-        .select_from(CheckRecord)
-        .filter_by(commit_id=job.commit_id, testbed_id=job.testbed_id, status=CheckStatus.FAIL)
-    )
-    job.failed_checks = session.scalar(failing) or 0
+    job.failed_checks = session.execute(_FAILING, place).scalar_one()
     request_verdict(session, job)
 
 
@@ -88,19 +91,6 @@ def _as_check(skip: Skip) -> Check:
     return Check(**names, check=SKIPPED, status=CheckStatus.UNAVAILABLE, detail=skip.reason)
 
 
-def _forget_replaced(
-    session: Session, job: Job, impls: set[str], wrong: set[str], operations: set[str]
-) -> None:
-    here = (CheckRecord.commit_id == job.commit_id, CheckRecord.testbed_id == job.testbed_id)
-    checked = among(CheckRecord.scheme + "/" + CheckRecord.impl, impls)
-    session.execute(delete(CheckRecord).where(*here, checked), execution_options=_UNTRACKED)
-    name = Case.scheme + "/" + Case.impl
-    replaced = among(name, wrong) | (among(name, impls) & among(Case.operation, operations))
-    series = select(Series.id).join(Case).where(Series.testbed_id == job.testbed_id, replaced)
-    old = delete(Figure).where(Figure.commit_id == job.commit_id, Figure.series_id.in_(series))
-    session.execute(old, execution_options=_UNTRACKED)
-
-
 def _store_checks(session: Session, job: Job, checks: list[Check]) -> None:
     # Of two reports of one check, a failure wins.
     ordered = sorted(checks, key=lambda check: check.status == CheckStatus.FAIL)
@@ -116,7 +106,7 @@ def _store_checks(session: Session, job: Job, checks: list[Check]) -> None:
             "detail": _storable(check.detail),
             "log": _storable(check.log),
             "findings": [
-                {name: _storable(text) for name, text in finding.model_dump().items()}
+                {name: _storable(value) for name, value in finding.model_dump().items()}
                 for finding in check.findings[: model.MAX_FINDINGS]
             ],
         }
@@ -126,8 +116,8 @@ def _store_checks(session: Session, job: Job, checks: list[Check]) -> None:
         session.execute(insert(CheckRecord), [*rows.values()])
 
 
-def _storable(text: str) -> str:
-    return text[-MAX_LOG_CHARACTERS:].replace("\0", "\ufffd")
+def _storable(words: str) -> str:
+    return words[-MAX_LOG_CHARACTERS:].replace("\0", "\ufffd")
 
 
 def earlier_figures(session: Session, job: Job) -> RunReport:

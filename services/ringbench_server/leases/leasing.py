@@ -2,9 +2,8 @@
 
 import secrets
 from datetime import timedelta
-from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, contains_eager, joinedload, undefer
 
 from ringbench.model import CheckStatus
@@ -21,23 +20,46 @@ from ringbench_server.jobs.models import Job, JobState
 
 # Whatever a runner asks of its job needs these, so they come with it.
 _AT_HAND = (undefer(Job.delivered), joinedload(Job.testbed, innerjoin=True))
-
-
-def _queued_for(runner: Runner) -> Any:
-    testbeds = select(Testbed.id).join(Offer, OFFERED).where(Offer.runner_id == runner.id)
-    if runner.token.project_id is not None:
-        testbeds = testbeds.where(Testbed.project_id == runner.token.project_id)
-    rested = Job.resting_until.is_(None) | (Job.resting_until < now())
-    return select(Job).where(Job.state == JobState.QUEUED, Job.testbed_id.in_(testbeds), rested)
+# The statements are built once, since that takes longer than running them.
+_REACHED = Token.project_id.is_(None) | (Token.project_id == Testbed.project_id)
+_QUEUED = select(Job).where(
+    Job.state == JobState.QUEUED,
+    Job.testbed_id.in_(
+        select(Testbed.id)
+        .join(Offer, OFFERED)
+        .join(Runner)
+        .join(Token)
+        .where(Runner.id == bindparam("runner"), _REACHED)
+    ),
+    Job.resting_until.is_(None) | (Job.resting_until < bindparam("now")),
+)
+_MORE_URGENT = select(_QUEUED.where(Job.priority > bindparam("priority")).exists())
+_NEXT = (
+    _QUEUED.join(Job.commit)
+    .order_by(Job.priority.desc(), Commit.committed_at.desc(), Job.id)
+    .limit(1)
+    .options(*_AT_HAND, contains_eager(Job.commit), joinedload(Job.project, innerjoin=True))
+    .with_for_update(of=Job, skip_locked=True)
+)
+_RUNNING_ON_MACHINE = (
+    select(Job)
+    .join(Runner)
+    .where(Runner.machine == bindparam("machine"), Job.state == JobState.RUNNING)
+    .with_for_update(of=Job)
+)
+_LEASED = (
+    select(Job)
+    .join(Runner)
+    .where(Job.lease == bindparam("lease"), Runner.token_id == bindparam("token"))
+    .options(*_AT_HAND, contains_eager(Job.runner))
+    .with_for_update(of=Job, key_share=True)
+)
 
 
 def lease_next(session: Session, runner: Runner, trouble: str | None) -> Lease | None:
     lock(session, f"machine {runner.machine}")
-    on_machine = select(Job).join(Runner).where(Runner.machine == runner.machine)
     # Jobs are locked before the runner, as in a heartbeat.
-    running = session.scalars(
-        on_machine.where(Job.state == JobState.RUNNING).with_for_update(of=Job)
-    )
+    running = session.scalars(_RUNNING_ON_MACHINE, {"machine": runner.machine})
     runner.seen_at, runner.trouble = now(), trouble
     for held in running:
         if held.runner_id != runner.id:
@@ -45,10 +67,7 @@ def lease_next(session: Session, runner: Runner, trouble: str | None) -> Lease |
         retry_or_fail(session, held, "the runner restarted")
     if runner.paused or trouble:
         return None
-    order = (Job.priority.desc(), Commit.committed_at.desc(), Job.id)
-    queue = _queued_for(runner).join(Job.commit).order_by(*order).limit(1)
-    queue = queue.options(*_AT_HAND, contains_eager(Job.commit))
-    job: Job | None = session.scalar(queue.with_for_update(of=Job, skip_locked=True))
+    job = session.scalar(_NEXT, {"runner": runner.id, "now": now()})
     if job is None:
         return None
     job.state, job.runner, job.lease = JobState.RUNNING, runner, secrets.token_hex(16)
@@ -75,9 +94,7 @@ def lease_next(session: Session, runner: Runner, trouble: str | None) -> Lease |
 
 def leased_job(session: Session, token: Token, lease: str) -> Job:
     """The job of one of this token's leases, locked. The lease may have ended."""
-    ours = select(Job).join(Runner).where(Job.lease == lease, Runner.token_id == token.id)
-    ours = ours.options(*_AT_HAND, contains_eager(Job.runner))
-    job = session.scalar(ours.with_for_update(of=Job, key_share=True))
+    job = session.scalar(_LEASED, {"lease": lease, "token": token.id})
     if job is None:
         raise NotFound("this token holds no such lease")
     return job
@@ -96,10 +113,8 @@ def keep_alive(job: Job) -> None:
 
 
 def must_give_way(session: Session, job: Job) -> bool:
-    if job.runner is None:
-        return False
-    urgent = _queued_for(job.runner).where(Job.priority > job.priority)
-    return bool(session.scalar(select(urgent.exists())))
+    asked = {"runner": job.runner_id, "now": now(), "priority": job.priority}
+    return bool(session.scalar(_MORE_URGENT, asked))
 
 
 def end_lease(session: Session, job: Job, outcome: Outcome) -> None:

@@ -22,16 +22,15 @@ from ringbench_server.leases.delivery import earlier_figures, store_part
 
 router = APIRouter(tags=["leases"])
 _PACK = "application/x-git-packed-objects"
+_LeaseId = Annotated[str, Path(max_length=64)]
 
 
-def _leased(session: Db, token: RunnerToken, lease: Annotated[str, Path(max_length=64)]) -> Job:
+def _leased(session: Db, token: RunnerToken, lease: _LeaseId) -> Job:
     return leasing.leased_job(session, token, lease)
 
 
-LeasedJob = Annotated[Job, Depends(_leased)]
-
-
-def _running(job: LeasedJob) -> Job:
+def _running(session: Db, token: RunnerToken, lease: _LeaseId) -> Job:
+    job = _leased(session, token, lease)
     leasing.keep_alive(job)
     return job
 
@@ -98,5 +97,5 @@ def post_part(session: Db, job: RunningJob, body: Part) -> HeartbeatReply:
 
 
 @router.post("/leases/{lease}/outcome", status_code=204)
-def post_outcome(session: Db, job: LeasedJob, body: Outcome) -> None:
+def post_outcome(session: Db, job: Annotated[Job, Depends(_leased)], body: Outcome) -> None:
     leasing.end_lease(session, job, body)

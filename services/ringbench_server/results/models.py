@@ -4,6 +4,7 @@ from sqlalchemy import BigInteger, ForeignKey, Index, Text, UniqueConstraint, te
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from ringbench.model import Check, CheckStatus, Provenance
+from ringbench_server.commits.models import Commit
 from ringbench_server.core.db import Base, Id, Now, Word
 from ringbench_server.fleet.models import Testbed
 
@@ -51,8 +52,8 @@ class Figure(Base):
     value: Mapped[float]
     created_at: Mapped[Now]
     series_id: Mapped[int] = mapped_column(ForeignKey("series.id", ondelete="CASCADE"))
-    commit_id: Mapped[int | None] = mapped_column(ForeignKey("commits.id", ondelete="CASCADE"))
     # No foreign keys: each costs a look-up per row, and these rows go only with their project.
+    commit_id: Mapped[int | None]
     fingerprint_id: Mapped[int | None]
     job_id: Mapped[int | None]
     samples: Mapped[int | None]
@@ -65,6 +66,9 @@ class Figure(Base):
     code_hash: Mapped[str | None]
     note: Mapped[str | None]
     source: Mapped[str | None]
+
+
+AT_COMMIT = Figure.commit_id == Commit.id
 
 
 class CheckRecord(Base):

@@ -12,7 +12,7 @@ from ringbench_server.commits.models import Commit
 from ringbench_server.core.db import AnyRow, as_dicts
 from ringbench_server.fleet.models import Testbed
 from ringbench_server.projects.models import Project
-from ringbench_server.results.models import Case, Figure, Series
+from ringbench_server.results.models import AT_COMMIT, Case, Figure, Series
 from ringbench_server.results.schemas import StoredResult
 
 Patterns = Annotated[list[str] | None, Query(max_length=100, description="Repeatable; * and ?.")]
@@ -77,7 +77,7 @@ def select_results(project: Project, wanted: ResultFilter) -> Any:
         Commit.position,
     )
     query = _from_series(project, wanted, *own, *references)
-    return query.join(Figure).outerjoin(Commit, Commit.id == Figure.commit_id)
+    return query.join(Figure).outerjoin(Commit, AT_COMMIT)
 
 
 def as_results(rows: Sequence[AnyRow]) -> list[StoredResult]:
@@ -87,18 +87,22 @@ def as_results(rows: Sequence[AnyRow]) -> list[StoredResult]:
     ]
 
 
-def select_points(series_id: int, limit: int, *columns: Any) -> Any:
+def select_points(project: Project, series_id: int, limit: int, *columns: Any) -> Any:
     """A series' newest figures in history, newest first: what a chart needs, and `columns`."""
     query = select(
         *(Commit.position, Figure.value, Figure.low, Figure.high),
         *(Figure.carried, Figure.provenance, Figure.fingerprint_id.label("fingerprint")),
         *columns,
-    ).join_from(Figure, Commit)
-    query = query.where(Figure.series_id == series_id, Commit.position.is_not(None))
+    ).join_from(Figure, Commit, AT_COMMIT)
+    # With the project, a long history is walked back from its newest commit, and not read whole.
+    history = (Commit.project_id == project.id, Commit.position.is_not(None))
+    query = query.where(Figure.series_id == series_id, *history)
     return query.order_by(Commit.position.desc()).limit(limit)
 
 
-def series_points(session: Session, series_id: int, limit: int) -> Sequence[AnyRow]:
+def series_points(
+    session: Session, project: Project, series_id: int, limit: int
+) -> Sequence[AnyRow]:
     """The newest figures of a series in history, oldest first, as rows that fit `Point`."""
     more = (Commit.sha.label("commit"), Commit.subject, Commit.committed_at, Figure.q1, Figure.q3)
-    return session.execute(select_points(series_id, limit, *more)).all()[::-1]
+    return session.execute(select_points(project, series_id, limit, *more)).all()[::-1]

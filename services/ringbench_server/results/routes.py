@@ -70,7 +70,7 @@ def get_series(
     series = session.execute(query).first()
     if series is None:
         raise NotFound(f"the project has no series {series_id}")
-    points = as_dicts(queries.series_points(session, series_id, limit))
+    points = as_dicts(queries.series_points(session, project, series_id, limit))
     return SeriesHistory.model_validate(series._asdict() | {"points": points})
 
 

@@ -77,7 +77,8 @@ def _row(result: Result, series_id: int, place: Place) -> dict[str, Any]:
         "series": series_id,
         "value": result.value,
         "carried": result.carried,
-        "provenance": result.provenance,
+        # An enum would take longer to write out than the rest of the row.
+        "provenance": str(result.provenance),
         "code_hash": result.code_hash,
         "note": result.note,
         **(vars(result.spread) if result.spread else {}),
@@ -96,17 +97,17 @@ def series_ids_of(session: Session, testbed: Testbed, results: Sequence[Result])
         rows = session.execute(_FIND_SERIES, place | names).all()
         return {row[:4]: row[4:] for row in rows}
 
-    known = find()
-    if missing := [result for result in results if _key(result) not in known]:
+    keys, known = list(map(_key, results)), find()
+    if missing := [result for key, result in zip(keys, results, strict=True) if key not in known]:
         wanted = {"wanted": to_json([_new_series(result) for result in missing]).decode()}
         session.execute(_ADD_CASES, place | wanted)
         session.execute(_ADD_SERIES, place | wanted)
         known = find()
     ids = []
-    for result in results:
-        series_id, unit = known[_key(result)]
+    for key, result in zip(keys, results, strict=True):
+        series_id, unit = known[key]
         if result.unit != unit:
-            name = " ".join(_key(result))
+            name = " ".join(key)
             raise Invalid(f"{name} is kept in {unit} on {testbed.name}, not in {result.unit}")
         ids.append(series_id)
     return ids
