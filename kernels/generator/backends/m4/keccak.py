@@ -199,5 +199,6 @@ def _converter(name: str, about: str, absorbs: bool) -> str:
 
 def generate(impl: Impl) -> dict[str, str]:
     absorb = _converter("keccak_absorb", "(state, in, lanes): adds bytes to lanes.", absorbs=True)
-    squeeze = _converter("keccak_squeeze", "(out, state, lanes): lanes as bytes.", absorbs=False)
+    about = "(out, state, lanes): weaves each lane's even and odd bits back into eight bytes."
+    squeeze = _converter("keccak_squeeze", about, absorbs=False)
     return {"keccak.S": assembly([_rounds(), absorb, squeeze])}
