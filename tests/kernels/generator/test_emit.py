@@ -11,6 +11,7 @@ LABELS = [
     *("lightsaber/" + name for name in ("c-tmvp4-block", "m4-tmvp4-block", "m4-ntt", "neon-ntt")),
     *("sntrup761/" + name for name in ("c-mixed1530", "avx2-rader", "neon-rader", "m4-mixed1530")),
     *("ntrulpr653/" + name for name in ("avx512-cosets", "neon-cosets", "m4-toom4")),
+    "lightsaber/m4-ntt-stack",
     "ntruhps2048509/avx512-tmvp",
 ]
 # Where a function starts in Thumb-2, in A64 and in C.

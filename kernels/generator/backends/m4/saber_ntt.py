@@ -66,10 +66,15 @@ class _Multiplier:
     def transforms(self, forms: Sequence[str]) -> None:
         bounds = []
         for form in forms:
-            first = self.routine(f"spread_{form}", 2, "(spectrum, coefficients): the first pass.")
+            about = (
+                f"(spectrum, coefficients): the NTT's first pass modulo {self.q}, from "
+                f"coefficients of size up to {self.forms[form].bound} to words."
+            )
+            first = self.routine(f"spread_{form}", 2, about)
             spectrum, source = first.arguments
             bounds.append(self.transform.first_pass(first, spectrum, source, self.forms[form]))
-        second = self.routine("ntt_layers", 1, "(spectrum): the second pass, in place.")
+        about = f"(spectrum): the second pass, in place, which leaves {BLOCKS} blocks of {BASE}."
+        second = self.routine("ntt_layers", 1, about)
         self.bound = self.transform.second_pass(second, second.arguments[0], max(bounds))
 
     def forward(self, routine: Routine, form: str, spectrum: Place, source: Place) -> None:
@@ -198,7 +203,8 @@ class _Multiplier:
 
     def streamed(self) -> None:
         """The functions of saber/m4/streamed.h."""
-        secret = self.routine("saber_transform", 2, "(spectrum, s)", public=True)
+        about = f"(spectrum, s): the NTT of a secret polynomial, in words up to {self.bound}."
+        secret = self.routine("saber_transform", 2, about, public=True)
         self.forward(secret, "small", *secret.arguments)
         for modulus in "qp":
             for which in ("first", "next"):
@@ -208,7 +214,8 @@ class _Multiplier:
                 big = routine.reserve(SPECTRUM_BYTES)
                 self.forward(routine, f"packed_{modulus}", big, packed)
                 routine.call(f"ntt_{which}_term", total, big, spectrum)
-        finish = self.routine("saber_finish", 2, "(c, sum)", public=True)
+        about = "(c, sum): the inverse NTT of a row's terms, to coefficients in [0, q)."
+        finish = self.routine("saber_finish", 2, about, public=True)
         finish.call("ntt_inverse", *finish.arguments)
 
 
