@@ -38,6 +38,11 @@ static int16_t *nth(struct polynomials list, int n) {
     return list.first + n * list.stride;
 }
 
+static void clear_from(int start, struct polynomials list, int n) {
+    if (start < list.stride)
+        memset(nth(list, n) + start, 0, (size_t)(list.stride - start) * sizeof *list.first);
+}
+
 static void jump_directly(struct progress *progress, struct polynomials matrix,
                           struct polynomials remainders) {
     int16_t pairs[3][JUMP_FIRST_STEPS / 8][2][8] = {[2][0][1][0] = 1};
@@ -47,12 +52,14 @@ static void jump_directly(struct progress *progress, struct polynomials matrix,
     progress->control[1][7] = 1;
     jump_first((int16_t *)pairs, (int16_t *)progress->control);
     progress->f_lead = pairs[0][0][0][0];
-    for (int entry = 0; entry < 4; entry++)
+    for (int entry = 0; entry < 4; entry++) {
         for (int i = 0; i < JUMP_FIRST_STEPS / 8; i++)
             vst1q_s16(nth(matrix, entry) + 8 * i, vld1q_s16(pairs[1 + (entry & 1)][i][entry >> 1]));
+        clear_from(JUMP_FIRST_STEPS, matrix, entry);
+    }
 }
 
-/* Writes at least `rows` rows of the matrix of `steps` steps over zeros. */
+/* Writes at least `rows` rows of the matrix of `steps` steps. */
 static void jump(struct progress *progress, int steps, int rows, struct polynomials matrix,
                  struct polynomials remainders, int16_t *workspace) {
     if (steps == JUMP_FIRST_STEPS) {
@@ -66,9 +73,7 @@ static void jump(struct progress *progress, int steps, int rows, struct polynomi
     const struct polynomials half = {nth(earlier, 4), level->entry_size};
     const struct polynomials pair = {nth(half, 4), level->size};
     const struct polynomials spare = {nth(pair, 2), level->size};
-    const size_t half_bytes = 4 * (size_t)half.stride * sizeof *workspace;
 
-    memset(half.first, 0, half_bytes);
     jump(progress, level->half_steps, 2, half, remainders, spare.first);
     for (int entry = 0; entry < 4; entry++)
         level->transform_entry(nth(earlier, entry), nth(half, entry));
@@ -78,7 +83,6 @@ static void jump(struct progress *progress, int steps, int rows, struct polynomi
     for (int i = 0; i < 2; i++)
         level->restore_remainder(nth(pair, i), nth(spare, i));
 
-    memset(half.first, 0, half_bytes);
     jump(progress, steps - level->half_steps, rows, half, pair, spare.first);
     for (int row = 0; row < rows; row++) {
         for (int i = 0; i < 2; i++)
@@ -90,6 +94,7 @@ static void jump(struct progress *progress, int steps, int rows, struct polynomi
             level->restore_entry(fits ? entry : pair.first, nth(spare, i));
             if (!fits)
                 memcpy(entry, pair.first, (size_t)matrix.stride * sizeof *entry);
+            clear_from(level->size, matrix, 2 * row + i);
         }
     }
 }

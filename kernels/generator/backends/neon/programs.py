@@ -61,6 +61,9 @@ class Evaluation:
             return None
         step = self._steps.get(term)
         if step is None and self._add_input and sign > 0:
+            self._row(total)
+            if self._uses_left[total] > 1:
+                return None
             return self._add_input(term, self._consume(total))
         if step is None or step.operation != "mul":
             return None

@@ -127,7 +127,7 @@ class Arithmetic(Tracker[Value]):
         return self.montgomery(block.binary("uzp2", *cleared), *terms)
 
     def dot(self, constants: Sequence[int], values: Sequence[Residues]) -> Residues:
-        """The sum of constant times value, by whichever method takes fewest instructions."""
+        """The sum of constant times value, by whichever method keeps the multiplier least busy."""
         pairs = zip(map(self.field.centre, constants), map(self.smallest, values), strict=True)
         terms = [(constant, x) for constant, x in pairs if constant]
         total = next((x for constant, x in terms if constant == 1), None)
@@ -136,9 +136,9 @@ class Arithmetic(Tracker[Value]):
         if all(abs(constant) * x.bound <= self.field.lane_max // 2 for constant, x in terms):
             for constant, x in terms:
                 total = self._add_small_product(total, constant, x)
-        elif len(terms) <= 2:
-            for constant, x in terms:
-                total = self.times(x, self.factor(constant), total)
+        elif len(terms) == 1:
+            [(constant, x)] = terms
+            total = self.times(x, self.factor(constant), total)
         else:
             rest = self._wide_dot(terms)
             total = self.add(total, rest) if total else rest

@@ -12,7 +12,7 @@ from generator.backends.neon.wave import Digits, Pair, Polynomial, Wave
 from generator.model import Impl, PlanError
 
 VECTOR_BITS = 8 * VECTOR_BYTES
-WAVE_STEPS = {2: 5, 3: 3}  # as many as the registers hold
+WAVE_STEPS = {2: 5, 3: 2}  # as many as the registers hold, with room to schedule
 
 
 class Masks(NamedTuple):
@@ -40,11 +40,12 @@ class SlicedWave(Wave[Masks]):
         kept = [block.select(decision.exchange, b, a, a) for a, b in zip(f, g, strict=True)]
         if negative is None:
             return kept, [block.binary("eor", g[0], term)]
-        # A digit that doubles changes its sign, and the sign of a zero is arbitrary.
-        flipped = block.binary("eor", g[1], term)
-        survives = block.binary("orn", block.binary("eor", flipped, negative), g[0])
-        nonzero = block.select(term, survives, g[0], overwrite=term)
-        return kept, [nonzero, block.select(g[0], flipped, negative, overwrite=flipped)]
+        # Under a term, g takes its sign if g was zero, changes sign if they agree, and vanishes if
+        # they differ. The sign of a zero is arbitrary. A select would cost as much as two of these.
+        flip = block.binary("eor", block.binary("eor", g[0], g[1]), negative)
+        flip = block.binary("and", flip, term)
+        nonzero = block.binary("orr", block.binary("eor", g[0], term), flip)
+        return kept, [nonzero, block.binary("eor", g[1], flip)]
 
     def _carry(self, name: str, plane: Value) -> Value:
         return self.block.emit(f"{name} v{{0}}.16b, v{{1}}.16b, #1", SHIFT, plane)

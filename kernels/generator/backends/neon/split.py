@@ -1,7 +1,7 @@
 """A split plan modulo a power of two as `ring_mul` and `ring_mul_small`.
 
-The outer levels are passes over memory, each over all its subproblems; the inner ones and the
-leaves are one loop body (split_core.py).
+The outer levels are passes over memory, each over all that comes of one outermost product; the
+inner ones and the leaves are one loop body (split_core.py).
 """
 
 from collections.abc import Callable
@@ -20,7 +20,8 @@ from generator.methods.split import Plan, sound_plan
 from generator.model import Impl, PlanError
 
 PAIR = 2 * LANES  # coefficients that one ldp or stp moves
-CORE_COEFFICIENTS = 48  # the largest subproblem that the registers hold
+CORE_COEFFICIENTS = 144  # the largest subproblem that is one loop body
+LARGEST_LEAF = 48  # that the registers hold
 LOOP_BODY_STEPS = 100
 STAGES = {
     "first": "Evaluates the matrix or first factor",
@@ -106,7 +107,7 @@ def _core(name: str, plan: Plan, outer: int, copies: int) -> Routine:
     routine = Routine(name, "int16_t *out, const int16_t *first, const int16_t *second")
     size = plan.levels[outer - 1].stride
     routine.about = (
-        f"{copies} products of size {size}, back to back, each in registers down to leaves of "
+        f"{copies} products of size {size}, back to back, each in one piece down to leaves of "
         f"{plan.leaf}. {plan.bounds}"
     )
     lengths = (size, 2 * size, size) if plan.toeplitz else (2 * size, size, size)
@@ -131,7 +132,7 @@ def _finisher(plan: Plan, q: int) -> Callable[[Block, Value], Value]:
 
 
 def _outer_levels(plan: Plan) -> int:
-    if plan.lane_bits != 16 or plan.leaf % LANES or plan.leaf > CORE_COEFFICIENTS:
+    if plan.lane_bits != 16 or plan.leaf % LANES or plan.leaf > LARGEST_LEAF:
         raise PlanError(f"plan '{plan}': Neon needs 16-bit lanes and a leaf of 8, 16, ... or 48")
     if any(each.rows != each.columns for each in plan.formulas):
         raise PlanError(f"plan '{plan}': the Neon generator has only square formulas")
@@ -173,7 +174,7 @@ def generate(impl: Impl, plan: str, low_bits: int | None = None) -> dict[str, st
     }
     if not low_bits:
         passes["small_0"] = replace(passes["second_0"], input_bytes=1)
-    copies = top.formula.products
+    copies = 1
     for depth, level in enumerate(chosen.levels[1:outer], 1):
         programs = {"first": level.first, "second": level.second, "result": level.result}
         passes |= {f"{side}_{depth}": Pass(p, level.stride, copies) for side, p in programs.items()}

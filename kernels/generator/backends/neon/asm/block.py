@@ -171,8 +171,12 @@ class Block:
     def add_product(self, total: Value | None, a: Value, lane: Lane) -> Value:
         return self.multiply("mla" if total else "mul", a, lane, total)
 
-    def add_wide_product(self, total: Wide | None, a: Value, lane: Lane) -> Wide:
-        name, (low, high) = ("smlal", total) if total else ("smull", (None, None))
+    def add_wide_product(
+        self, total: Wide | None, a: Value, lane: Lane, subtract: bool = False
+    ) -> Wide:
+        assert total or not subtract
+        low, high = total or (None, None)
+        name = "smlsl" if subtract else "smlal" if total else "smull"
         wide, whole, half = (
             SHAPES[2 * lane.bits],
             SHAPES[lane.bits],

@@ -15,7 +15,7 @@ COUNTERS = ("w5", "w6", "w7")
 TABLE_POINTER = "x4"
 FAR_POINTERS = [f"x{number}" for number in range(8, 17)]
 CALLEE_SAVED = re.compile(r"\b[vq](?:[89]|1[0-5])\b")
-SPARE_REGISTERS = (5, 12)
+SPARE_REGISTERS = (2, 5, 12)
 MOST_GROWTH = 1.04
 
 

@@ -7,9 +7,10 @@ not used last. So it is free right after a product, and after another of its kin
 from bisect import bisect, insort
 from collections import Counter, defaultdict
 
-from generator.backends.neon.asm.ops import ALU, STORE, VECTOR_BYTES, Op, Value
+from generator.backends.neon.asm.ops import ALU, LOAD, STORE, VECTOR_BYTES, Op, Value
 
 WINDOW = 64  # instructions past the oldest that may overtake it
+LOAD_WINDOW = 28  # the same for a load, which holds a register from then on
 LAG = 4  # cycles that another pipe can fall behind F0 and still catch up: dispatch is in order
 F0_TOLL = 2  # cycles by which a product is preferred on F0
 
@@ -89,6 +90,7 @@ def schedule(ops: list[Op], most_live: int) -> list[Op]:
     live = 0
     while able:
         oldest, *others = able[: bisect(able, able[0] + WINDOW)]
+        others = [p for p in others if ops[p].unit is not LOAD or p <= oldest + LOAD_WINDOW]
         if live >= most_live:
             others = [position for position in others if growth(ops[position]) <= 0]
         chosen = min((oldest, *others), key=lambda each: pipes.cost(ops[each], ready[each]))

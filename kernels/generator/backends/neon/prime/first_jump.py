@@ -5,9 +5,9 @@ from typing import NamedTuple
 from generator.backends.neon.asm.block import Block
 from generator.backends.neon.asm.ops import ALU, LANES, VECTOR_BYTES, Address, Lane, Value
 from generator.backends.neon.asm.routine import Routine
-from generator.backends.neon.residues import Arithmetic, Factor, Residues
+from generator.backends.neon.residues import Arithmetic, Residues
 from generator.backends.neon.wave import Digits, Pair, Polynomial, Wave
-from generator.math.bounds import Estimate, fitting
+from generator.math.bounds import fitting
 from generator.math.modular import Field
 
 WAVE_STEPS = 2
@@ -15,38 +15,32 @@ WAVE_STEPS = 2
 
 class Leads(NamedTuple):
     exchange: Value
-    f: Factor
-    minus_g: Factor
+    f: Lane
+    g: Lane
 
 
 class ModularWave(Wave[Leads]):
-    """Every coefficient is at most `bound` in size, before and after."""
+    """Every coefficient is below q in size, before and after, so only 0 stands for zero."""
 
-    def __init__(self, block: Block, delta_less_one: Address, field: Field, bound: int) -> None:
+    def __init__(self, block: Block, delta_less_one: Address, field: Field) -> None:
         super().__init__(block, 1, WAVE_STEPS, delta_less_one)
         self._math = Arithmetic(block, field)
-        self._bound = bound
         self.below: Value | None = None  # the coefficients below x^0 of the next u
 
     def decide(self, f: Digits, g: Digits) -> Leads:
-        block, q = self.block, self._math.field.q
-        both = Residues(block.binary("zip1", f[0], block.neg(g[0])), self._bound)
-        small = self._math.at_most(both, q - 1)
-        leads = small.value
-        # 2^15 / q as a whole number and a fraction of 2^15, which is off by at most a half.
-        whole, fraction = divmod(((1 << 31) + q) // (2 * q), 1 << 15)
-        quotients = block.multiply("sqrdmulh", leads, block.pinned(fraction))
-        quotients = block.add_product(quotients, leads, block.pinned(whole))
-        rough = Estimate(q, 15, q // 2 + (q * small.bound >> 16) + 2)
-        lead_of_g = block.emit("dup v{0}.8h, v{1}.h[1]", ALU, leads)
+        block = self.block
+        lead_of_g = block.emit("dup v{0}.8h, v{1}.h[0]", ALU, g[0])
         exchange = self.exchange(block.binary("cmtst", lead_of_g, lead_of_g))
-        return Leads(exchange, *(Factor(Lane(leads, i), Lane(quotients, i), rough) for i in (0, 1)))
+        return Leads(exchange, Lane(f[0], 0), Lane(g[0], 0))
 
     def eliminate(self, f: Digits, g: Digits, decision: Leads) -> Pair:
-        total = self._math.times(Residues(g[0], self._bound), decision.f)
-        total = self._math.times(Residues(f[0], self._bound), decision.minus_g, total)
-        fitting(total.bound, self._bound, "a division step")
-        return [self.block.select(decision.exchange, g[0], f[0], overwrite=f[0])], [total.value]
+        """(f(0) g - g(0) f) / 2^16. The factor is harmless, as the cofactors get it too."""
+        block, bound = self.block, self._math.field.q - 1
+        wide = block.add_wide_product(None, g[0], decision.f)
+        wide = block.add_wide_product(wide, f[0], decision.g, subtract=True)
+        total = self._math.narrow(wide, [(Residues(x[0], bound), bound) for x in (f, g)])
+        fitting(total.bound, bound, "a division step")
+        return [block.select(decision.exchange, g[0], f[0], overwrite=f[0])], [total.value]
 
     def over_x(self, g: Polynomial, vector: int, count: int) -> Digits:
         """What enters the last vector cannot reach the constant term in the steps that remain."""
@@ -66,14 +60,20 @@ def first_jump(field: Field, steps: int, bound: int) -> Routine:
     routine = Routine("jump_first", "int16_t *pairs, int16_t *control")
     routine.about = (
         f"{steps} division steps in place, on (f, g) and both columns of their matrix, whose "
-        f"vectors alternate. Sizes stay within {bound}."
+        f"vectors alternate. Sizes are up to {bound} in, and below q out."
     )
     pairs, control = routine.arguments
     vectors, below = steps // LANES, control.plus(VECTOR_BYTES)
+    routine.note("Bring f and g below q.")
+    block = routine.block()
+    math = Arithmetic(block, field)
+    given = (Residues(value, bound) for value in block.load(pairs, 2 * vectors))
+    block.store(pairs, [math.at_most(x, field.q - 1).value for x in given])
     for done in range(vectors):
+        routine.note(f"{LANES} steps: {vectors - done} vectors of f and g, {done + 1} of the rest.")
         with routine.loop(LANES // WAVE_STEPS, {}):
             block = routine.block()
-            wave = ModularWave(block, control, field, bound)
+            wave = ModularWave(block, control, field)
             wave.remainders(pairs, vectors - done)
             if done == 0:
                 (wave.below,) = block.load(below)

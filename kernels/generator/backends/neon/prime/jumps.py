@@ -12,22 +12,10 @@ from generator.model import Impl, PlanError
 APPLY = [[Term(0, shift=1), Term(1, shift=1)], [Term(2), Term(3)]]
 COMPOSE = [[Term(0, shift=1), Term(2)], [Term(1, shift=1), Term(3)]]
 
-# Instructions per vector of (order, width): in an inner stage, and in a product of small rings.
-SHAPES = {(2, 8): (10, 25), (6, 8): (15, 25), (12, 8): (19, 25), (6, 16): (15, 37)}
-TRANSFORMS_PER_JUMP, PRODUCTS_PER_JUMP = 16, 12
 
-
-def _cheapest_transform(field: Field, length: int) -> Transform:
-    def points(shape: tuple[int, int]) -> int:
-        return 2 * -(-length // (2 * shape[0] * shape[1]))
-
-    def cost(shape: tuple[int, int]) -> int:
-        inner, product = SHAPES[shape]
-        per_vector = TRANSFORMS_PER_JUMP * (inner + points(shape)) + PRODUCTS_PER_JUMP * product
-        return points(shape) * shape[0] * shape[1] * per_vector
-
-    shape = min((shape for shape in SHAPES if (field.q - 1) % shape[0] == 0), key=cost)
-    return Transform(field, cheapest_points(field, points(shape), shape[0]), *shape)
+def _transform(field: Field, length: int, order: int, width: int) -> Transform:
+    points = 2 * -(-length // (2 * order * width))
+    return Transform(field, cheapest_points(field, points, order), order, width)
 
 
 class Levels:
@@ -87,17 +75,20 @@ class Levels:
         self._add_row(transform, half_steps, transform.size, names)
 
 
-def generate(impl: Impl, first: int) -> dict[str, str]:
-    """`first` is the number of steps in the smallest jump."""
+def generate(impl: Impl, first: int, shapes: list[tuple[int, int]]) -> dict[str, str]:
+    """`first` is the number of steps in the smallest jump. It doubles until it passes n, and
+    `shapes` has the order and width of the transform for each doubling."""
     n, field = impl.scheme.n, Field(impl.scheme.q)
     if first % LANES or not 0 < 2 * first <= n:
         raise PlanError(f"the first jump is a multiple of {LANES} steps up to n/2, not {first}")
+    if len(shapes) != (doublings := (n // first).bit_length()):
+        raise PlanError(f"first jumps of {first} steps need {doublings} shapes, not {len(shapes)}")
     total = -(-(2 * n - 1) // first) * first
     spare_steps = total - (2 * n - 1)  # each multiplies the inverse by x
     levels, steps = Levels(field, first), first
-    while steps <= n:
+    for shape in shapes:
         length = 2 * steps if 2 * steps <= n else max(2 * steps, n + spare_steps % LANES)
-        transform = _cheapest_transform(field, length)
+        transform = _transform(field, length, *shape)
         levels.add(transform, steps)
         steps *= 2
     offset = spare_steps % transform.width

@@ -69,7 +69,8 @@ def test_sums_that_would_overflow_are_reduced_first(tmp_path):
         ("sntrup761", multiplier, {"rader": 13}, "no root of unity of order 13"),
         ("sntrup761", multiplier, {"rader": 5}, "takes 192 coefficients"),
         ("sntrup761", multiplier, {"order": 10}, "even length"),
-        ("sntrup761", jumps, {"first": 20}, "multiple of 8"),
+        ("sntrup761", jumps, {"first": 20, "shapes": []}, "multiple of 8"),
+        ("sntrup761", jumps, {"first": 48, "shapes": [[6, 8]]}, "need 4 shapes"),
         ("sntrup761", sliced_steps, {"modulus": 5}, "modulo 2 or 3"),
     ],
 )
