@@ -9,41 +9,49 @@ static void sort_bitonic_columns(vec *words, int height, int group) {
     sort_groups(words, height, group, 1);
 }
 
-/* Reverses every run of 2, 4 or 8 lanes. */
-INLINE vec reverse_lanes(vec x, int run) {
-    if (run == 8)
-        return _mm256_permutevar8x32_epi32(x, _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0));
-    return run == 4 ? _mm256_shuffle_epi32(x, _MM_SHUFFLE(0, 1, 2, 3))
-                    : _mm256_shuffle_epi32(x, _MM_SHUFFLE(2, 3, 0, 1));
+/* Lanes i and j of each half of a, and then the same of b. */
+#define PICK(a, b, i, j) (vec) _mm256_shuffle_ps((__m256)(a), (__m256)(b), _MM_SHUFFLE(j, i, j, i))
+
+/* Orders neighbouring lanes: the smaller of a's two pairs and then of b's go to a. */
+INLINE void order_neighbours(vec *a, vec *b) {
+    const vec even = PICK(*a, *b, 0, 2);
+    *b = PICK(*a, *b, 1, 3);
+    *a = even;
+    order(a, b);
 }
 
-/* The lower half of every run of lanes from `low`, and the upper half from `high`. */
-INLINE vec join_lanes(vec low, vec high, int run) {
-    if (run == 8)
-        return _mm256_blend_epi32(low, high, 0xF0);
-    return run == 4 ? _mm256_blend_epi32(low, high, 0xCC) : _mm256_blend_epi32(low, high, 0xAA);
-}
-
-/* Orders the two halves of every run of 2 or 4 lanes. */
-INLINE vec split_lanes(vec x, int run) {
-    vec other = run == 4 ? _mm256_shuffle_epi32(x, _MM_SHUFFLE(1, 0, 3, 2)) : reverse_lanes(x, 2);
-    order(&x, &other);
-    return join_lanes(x, other, run);
-}
-
-/* Turns every `run` columns, whose two halves are sorted, into bitonic columns in rising order. */
-INLINE void split_columns(vec *words, int height, int run) {
-    for (vec *top = words, *bottom = words + height - 1; top < bottom; top++, bottom--) {
-        vec low = *top, high = reverse_lanes(*bottom, run);
+/* Turns every `run` columns, whose two halves are sorted, into bitonic columns in rising order, in
+ * one row from the top and the same from the bottom. From a run of 4 on, the middle two of every
+ * four columns have changed lanes, which saves putting them back. */
+INLINE void split_lanes(vec *top, vec *bottom, int run) {
+    vec low = *top, high;
+    if (run == 2) {
+        high = _mm256_shuffle_epi32(*bottom, _MM_SHUFFLE(2, 3, 0, 1));
         order(&low, &high);
-        vec x = join_lanes(low, high, run), y = reverse_lanes(join_lanes(high, low, run), run);
-        if (run > 4)
-            x = split_lanes(x, 4), y = split_lanes(y, 4);
-        if (run > 2)
-            x = split_lanes(x, 2), y = split_lanes(y, 2);
-        *top = x;
-        *bottom = y;
+        *top = _mm256_blend_epi32(low, high, 0xAA);
+        *bottom =
+            _mm256_shuffle_epi32(_mm256_blend_epi32(high, low, 0xAA), _MM_SHUFFLE(2, 3, 0, 1));
+    } else if (run == 4) {
+        high = _mm256_shuffle_epi32(*bottom, _MM_SHUFFLE(0, 1, 2, 3));
+        order(&low, &high);
+        order_neighbours(&low, &high);
+        *top = PICK(low, high, 0, 3);
+        *bottom = PICK(low, high, 1, 2);
+    } else {
+        high = _mm256_permutevar8x32_epi32(*bottom, _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0));
+        order(&low, &high);
+        order_neighbours(&low, &high);
+        order_neighbours(&low, &high);
+        const vec lower = PICK(low, high, 0, 2), upper = PICK(low, high, 1, 3);
+        *top = _mm256_blend_epi32(lower, upper, 0xF0);
+        *bottom = _mm256_permute2x128_si256(lower, upper, 0x21);
     }
+}
+
+INLINE void split_columns(vec *words, int height, int run) {
+    for (vec *top = words, *bottom = words + height - 1; top < bottom; top += 4, bottom -= 4)
+        foreach (i, 4)
+            split_lanes(top + i, bottom - i, run);
 }
 
 /* Unsorted words may go anywhere. The largest word fills the rest, and sorts to the end. */
@@ -65,7 +73,7 @@ static void store_columns(int32_t *out, int count, const vec *words, int height)
         vec quads[LANES];
         transpose_quads(quads, words + i);
         foreach (k, LANES / 2) {
-            const int low = k * height + i, high = low + LANES / 2 * height;
+            const int low = (k % 2 * 2 + k / 2) * height + i, high = low + LANES / 2 * height;
             if (low < count)
                 *(vec *)(out + low) = _mm256_permute2x128_si256(quads[k], quads[k + 4], 0x20);
             if (high < count)
