@@ -4,14 +4,26 @@
 
 #include "api.h"
 
+#if defined(KEM_OPEN_HASH) && (!KEM_OPEN_HASH || defined(RB_OWN_HASHES))
+#undef KEM_OPEN_HASH
+#endif
+
+/* The shared secret's bytes, or else the hash that api.c finishes into them. */
+#ifdef KEM_OPEN_HASH
+#include "hash/x86/open_hash.h"
+typedef open_hash kem_secret;
+#else
+typedef uint8_t kem_secret;
+#endif
+
 #define kem_keypair RB_NAME(kem_keypair)
 int kem_keypair(uint8_t *pk, uint8_t *sk);
 
 #define kem_encapsulate RB_NAME(kem_encapsulate)
-int kem_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
+int kem_encapsulate(uint8_t *ct, kem_secret *ss, const uint8_t *pk);
 
 #define kem_decapsulate RB_NAME(kem_decapsulate)
-int kem_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
+int kem_decapsulate(kem_secret *ss, const uint8_t *ct, const uint8_t *sk);
 
 #ifdef CRYPTO_BATCH_KEYS
 /* It wipes its scratch space itself. */

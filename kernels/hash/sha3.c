@@ -8,10 +8,10 @@ static inline void absorb(uint64_t state[25], size_t rate, uint8_t domain, const
                           size_t length) {
     memset(state, 0, 25 * sizeof *state);
     for (; length >= rate; in += rate, length -= rate) {
-        sponge_add_words(state, 1, in, rate / 8);
+        sponge_add_words(state, in, rate / 8);
         keccak_permute(state);
     }
-    sponge_add_last(state, 1, rate, domain, in, length);
+    sponge_add_last(state, rate, domain, in, length);
 }
 
 void sha3_256(uint8_t out[32], const uint8_t *in, size_t length) {

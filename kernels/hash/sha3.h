@@ -13,6 +13,10 @@ enum { SHA3_DOMAIN = 0x06, SHAKE_DOMAIN = 0x1f };
 #define keccak_permute RB_NAME(keccak_permute)
 void keccak_permute(uint64_t state[25]);
 
+/* On x86, two states at the cost of one. They may be the same one. */
+#define keccak_permute_pair RB_NAME(keccak_permute_pair)
+void keccak_permute_pair(uint64_t *first, uint64_t *second);
+
 #define sha3_256 RB_NAME(sha3_256)
 void sha3_256(uint8_t out[32], const uint8_t *in, size_t length);
 

@@ -47,7 +47,7 @@ static void pad(void *blocks, size_t used, size_t size) {
     bytes[size - 1] |= 0x80;
 }
 
-void decaps_hash(uint8_t ss[CRYPTO_BYTES], const uint8_t message[NTRU_MESSAGE_BYTES],
+void decaps_hash(uint8_t *ss, const uint8_t message[NTRU_MESSAGE_BYTES],
                  const uint8_t key[NTRU_REJECTION_KEY_BYTES], const uint8_t ct[NTRU_BIG_BYTES],
                  uint32_t invalid) {
     uint64_t reject[REJECT_BLOCKS][RATE_LANES], accept[ACCEPT_BLOCKS][RATE_LANES];

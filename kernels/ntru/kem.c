@@ -1,7 +1,6 @@
 /* The NTRU KEM of NIST's third round, HPS and HRSS. */
 #include "kem.h"
 #include "constant_time.h"
-#include "hash/sha3.h"
 #include "ntru/contracts.h"
 #include "ntru/decaps_hash.h"
 
@@ -74,14 +73,14 @@ int kem_keypair(uint8_t *pk, uint8_t *sk) {
     return randombytes(sk + SK_REJECTION_KEY, NTRU_REJECTION_KEY_BYTES);
 }
 
-int kem_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
+int kem_encapsulate(uint8_t *ct, kem_secret *ss, const uint8_t *pk) {
     RB_ALIGNED int8_t r[RING_PADDED], m[RING_PADDED];
     RB_ALIGNED int16_t h[RING_PADDED], c[RING_PADDED];
     uint8_t message[NTRU_MESSAGE_BYTES];
     if (draw(r, m, FOR_MESSAGE))
         return -1;
     pack_message(message, r, m);
-    sha3_256(ss, message, sizeof message);
+    encaps_hash(ss, message);
 
     unpack_big(h, pk);
     poly_balance(h);
@@ -91,7 +90,7 @@ int kem_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     return 0;
 }
 
-int kem_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
+int kem_decapsulate(kem_secret *ss, const uint8_t *ct, const uint8_t *sk) {
     RB_ALIGNED int8_t secret[RING_PADDED], t[RING_PADDED], m[RING_PADDED];
     RB_ALIGNED int16_t c[RING_PADDED], product[RING_PADDED], h_inverse[RING_PADDED];
     uint8_t message[NTRU_MESSAGE_BYTES];

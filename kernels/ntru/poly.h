@@ -76,4 +76,10 @@ void poly_mul_low(int16_t *out, const int16_t *a, const int16_t *b);
 #define poly_invert_2 RB_NAME(poly_invert_2)
 void poly_invert_2(int16_t *out, const int16_t *a);
 
+#ifdef NTRU_HAS_MUL_2
+/* The same slot, where this costs far less than poly_mul_low: a * b modulo 2, as 0 and 1. */
+#define poly_mul_2 RB_NAME(poly_mul_2)
+void poly_mul_2(int16_t *out, const int16_t *a, const int16_t *b);
+#endif
+
 #endif

@@ -92,7 +92,9 @@ static void encrypt(uint8_t *ct, const uint8_t *message, const uint8_t *pk) {
     hide_message(ct + CT_TOPS, shared, message);
 }
 
-static void decrypt(uint8_t *message, const uint8_t *ct, const uint8_t *sk) {
+/* Not inlined, so that its stack is free again for the encryption. */
+__attribute__((noinline)) static void decrypt(uint8_t *message, const uint8_t *ct,
+                                              const uint8_t *sk) {
     RB_ALIGNED int16_t theirs[RING_PADDED], shared[RING_PADDED];
     RB_ALIGNED int8_t a[RING_PADDED];
     decode_rounded(theirs, ct);

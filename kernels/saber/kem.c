@@ -20,13 +20,18 @@ typedef struct {
     uint8_t coins[SABER_COIN_BYTES];
 } expansion;
 
-static sha3_job expand_matrix(expansion *to, const uint8_t *pk, unsigned after) {
-    return (sha3_job){SHAKE128, to->matrix, sizeof to->matrix, pk + SABER_VECTOR_P_BYTES,
-                      SEED,     after};
-}
+#define EXPAND_MATRIX(to, pk)                                                                      \
+    SHA3_JOB(SHAKE128, (to).matrix, SABER_MATRIX_BYTES, (pk) + SABER_VECTOR_P_BYTES, SEED)
 
-static sha3_job expand_coins(expansion *to, const uint8_t *seed, unsigned after) {
-    return (sha3_job){SHAKE128, to->coins, sizeof to->coins, seed, SEED, after};
+/* The matrix is awaited row by row, so that a digest can advance beside the rest of it. */
+typedef struct {
+    sha3_job matrix, digest;
+} long_hashes;
+
+static inline void derive_coins(uint8_t *coins, uint8_t *key_and_seed,
+                                const uint8_t *message_and_hash, sha3_job *beside) {
+    sha3_now(SHA3_512, key_and_seed, 2 * SEED, message_and_hash, 2 * SEED, beside);
+    sha3_now(SHAKE128, coins, SABER_COIN_BYTES, key_and_seed + SEED, SEED, beside);
 }
 
 static void sample_secret(int8_t *s, const uint8_t *coins) {
@@ -35,16 +40,20 @@ static void sample_secret(int8_t *s, const uint8_t *coins) {
 }
 
 /* Rounds and packs A s or its transposed form: entry (i, j) is the matrix's polynomial number
- * i * row_step + j * column_step. */
+ * i * row_step + j * column_step. A digest whose input is unwritten is that of `out`. */
 static void multiply_matrix(uint8_t *out, const uint8_t *matrix, const saber_prepared *secret,
-                            int row_step, int column_step) {
+                            int row_step, int column_step, long_hashes *hashes) {
     RB_ALIGNED int16_t row[SABER_VECTOR_N], product[RING_N];
     for (int i = 0; i < SABER_RANK; i++) {
+        const size_t later_rows = (size_t)(SABER_RANK - 1 - i);
+        sha3_await(&hashes->matrix, later_rows * (size_t)row_step * SABER_POLY_Q_BYTES,
+                   &hashes->digest);
         for (int j = 0; j < SABER_RANK; j++)
             saber_unpack_q(row + j * RING_N,
                            matrix + (i * row_step + j * column_step) * SABER_POLY_Q_BYTES);
         saber_dot(product, row, secret);
         saber_pack_rounded(out + i * SABER_POLY_P_BYTES, product);
+        sha3_supply(&hashes->digest, SABER_POLY_P_BYTES);
     }
 }
 
@@ -56,13 +65,13 @@ static void multiply_packed_vector(int16_t *v, const uint8_t *in, const saber_pr
 }
 
 static void encrypt(uint8_t *ct, const uint8_t *pk, const uint8_t *message,
-                    const expansion *expanded) {
+                    const expansion *expanded, long_hashes *hashes) {
     RB_ALIGNED int8_t s[SABER_VECTOR_N];
     RB_ALIGNED saber_prepared secret;
     RB_ALIGNED int16_t v[RING_N];
     sample_secret(s, expanded->coins);
     saber_prepare(&secret, s);
-    multiply_matrix(ct, expanded->matrix, &secret, SABER_RANK, 1);
+    multiply_matrix(ct, expanded->matrix, &secret, SABER_RANK, 1, hashes);
     multiply_packed_vector(v, pk, &secret);
     saber_hide_message(ct + SABER_VECTOR_P_BYTES, v, message);
 }
@@ -99,23 +108,23 @@ int kem_keypair(uint8_t *pk, uint8_t *sk) {
         return -1;
 
     expansion expanded;
-    enum { MATRIX_SEED, MATRIX, COINS, JOBS };
-    const sha3_job jobs[JOBS] = {
-        [MATRIX_SEED] = {SHAKE128, pk + SABER_VECTOR_P_BYTES, SEED, matrix_random, SEED, 0},
-        [MATRIX] = expand_matrix(&expanded, pk, 1 << MATRIX_SEED),
-        [COINS] = expand_coins(&expanded, secret_seed, 0),
-    };
-    sha3_run(jobs, JOBS);
+    long_hashes hashes = {EXPAND_MATRIX(expanded, pk), SHA3_JOB(SHA3_256, sk + SK_PUBLIC_KEY_HASH,
+                                                                SEED, pk, CRYPTO_PUBLICKEYBYTES)};
+    sha3_withhold(&hashes.digest);
+    sha3_job coins = SHA3_JOB(SHAKE128, expanded.coins, SABER_COIN_BYTES, secret_seed, SEED);
+    sha3_now(SHAKE128, pk + SABER_VECTOR_P_BYTES, SEED, matrix_random, SEED, &coins);
+    sha3_begin(&hashes.matrix);
+    sha3_finish(&coins, &hashes.matrix);
 
     RB_ALIGNED int8_t s[SABER_VECTOR_N];
     RB_ALIGNED saber_prepared secret;
     sample_secret(s, expanded.coins);
     saber_prepare(&secret, s);
-    multiply_matrix(pk, expanded.matrix, &secret, 1, SABER_RANK);
+    multiply_matrix(pk, expanded.matrix, &secret, 1, SABER_RANK, &hashes);
 
     pack_secret(sk, s);
     memcpy(sk + SK_PUBLIC_KEY, pk, CRYPTO_PUBLICKEYBYTES);
-    sha3_256(sk + SK_PUBLIC_KEY_HASH, pk, CRYPTO_PUBLICKEYBYTES);
+    sha3_finish(&hashes.digest, NULL);
     return 0;
 }
 
@@ -127,20 +136,17 @@ int kem_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
         return -1;
 
     expansion expanded;
-    enum { MESSAGE, PK_HASH, KEY, COINS, MATRIX, JOBS };
-    const sha3_job jobs[JOBS] = {
-        [MESSAGE] = {SHA3_256, message_and_hash, SEED, random, SEED, 0},
-        [PK_HASH] = {SHA3_256, message_and_hash + SEED, SEED, pk, CRYPTO_PUBLICKEYBYTES, 0},
-        [KEY] = {SHA3_512, key_and_seed, 2 * SEED, message_and_hash, 2 * SEED,
-                 1 << MESSAGE | 1 << PK_HASH},
-        [COINS] = expand_coins(&expanded, key_and_seed + SEED, 1 << KEY),
-        [MATRIX] = expand_matrix(&expanded, pk, 0),
-    };
-    sha3_run(jobs, JOBS);
-    encrypt(ct, pk, message_and_hash, &expanded);
+    long_hashes hashes = {EXPAND_MATRIX(expanded, pk), SHA3_JOB(SHA3_256, key_and_hash + SEED, SEED,
+                                                                ct, CRYPTO_CIPHERTEXTBYTES)};
+    sha3_withhold(&hashes.digest);
+    sha3_begin(&hashes.matrix);
+    sha3_now(SHA3_256, message_and_hash, SEED, random, SEED, &hashes.matrix);
+    sha3_now(SHA3_256, message_and_hash + SEED, SEED, pk, CRYPTO_PUBLICKEYBYTES, &hashes.matrix);
+    derive_coins(expanded.coins, key_and_seed, message_and_hash, &hashes.matrix);
+    encrypt(ct, pk, message_and_hash, &expanded, &hashes);
 
     memcpy(key_and_hash, key_and_seed, SEED);
-    sha3_256(key_and_hash + SEED, ct, CRYPTO_CIPHERTEXTBYTES);
+    sha3_finish(&hashes.digest, NULL);
     sha3_256(ss, key_and_hash, 2 * SEED);
     return 0;
 }
@@ -152,16 +158,13 @@ int kem_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     memcpy(message_and_hash + SEED, sk + SK_PUBLIC_KEY_HASH, SEED);
 
     expansion expanded;
-    enum { KEY, COINS, MATRIX, CT_HASH, JOBS };
-    const sha3_job jobs[JOBS] = {
-        [KEY] = {SHA3_512, key_and_seed, 2 * SEED, message_and_hash, 2 * SEED, 0},
-        [COINS] = expand_coins(&expanded, key_and_seed + SEED, 1 << KEY),
-        [MATRIX] = expand_matrix(&expanded, pk, 0),
-        [CT_HASH] = {SHA3_256, key_and_hash + SEED, SEED, ct, CRYPTO_CIPHERTEXTBYTES, 0},
-    };
-    sha3_run(jobs, JOBS);
+    long_hashes hashes = {EXPAND_MATRIX(expanded, pk), SHA3_JOB(SHA3_256, key_and_hash + SEED, SEED,
+                                                                ct, CRYPTO_CIPHERTEXTBYTES)};
+    sha3_begin(&hashes.matrix);
+    derive_coins(expanded.coins, key_and_seed, message_and_hash, &hashes.matrix);
     uint8_t expected[CRYPTO_CIPHERTEXTBYTES];
-    encrypt(expected, pk, message_and_hash, &expanded);
+    encrypt(expected, pk, message_and_hash, &expanded, &hashes);
+    sha3_finish(&hashes.digest, NULL);
 
     memcpy(key_and_hash, key_and_seed, SEED);
     ct_copy_if(key_and_hash, sk + SK_REJECTION_KEY, SEED,

@@ -44,6 +44,19 @@ INLINE vec settled(vec x) {
     return x;
 }
 
+/* On Zen this takes one cycle, and the broadcasts that compilers put in its place take four. */
+INLINE __m256i in_both_halves(__m128i half) {
+    __m256i both;
+    __asm__("vinserti128 $1, %1, %t1, %0" : "=x"(both) : "x"(half));
+    return both;
+}
+
+/* b where the mask is set, and else a. GCC 12 puts a comparison before the intrinsic. */
+INLINE __m256i blend(__m256i a, __m256i b, __m256i mask) {
+    __asm__("vpblendvb %3, %2, %1, %0" : "=x"(a) : "x"(a), "x"(b), "x"(mask));
+    return a;
+}
+
 /* Exchanges 16-bit lanes 2i and 2i + 1. */
 INLINE vec swap_16(vec x) {
 #ifdef __AVX512VL__

@@ -69,6 +69,15 @@ INLINE words rotate(words x, int bits) {
     return x >> bits | x << (64 - bits);
 }
 
+INLINE words rotate_by_byte(words x) {
+#ifdef __AVX512VL__
+    return rotate(x, 8);
+#else
+    const __m128i order = _mm_setr_epi8(1, 2, 3, 4, 5, 6, 7, 0, 9, 10, 11, 12, 13, 14, 15, 8);
+    return (words)_mm256_shuffle_epi8((vec)x, _mm256_broadcastsi128_si256(order));
+#endif
+}
+
 INLINE words straddle(words low, words high) {
     return (words)_mm256_alignr_epi8((vec)high, (vec)low, 8);
 }
@@ -77,7 +86,7 @@ INLINE words straddle(words low, words high) {
 INLINE words next_words(const words w[8], int i) {
     const words far = straddle(w[i % 8], w[(i + 1) % 8]), near = w[(i + 7) % 8];
     return w[i % 8] + straddle(w[(i + 4) % 8], w[(i + 5) % 8]) +
-           sum_of_three(rotate(far, 1), rotate(far, 8), far >> 7) +
+           sum_of_three(rotate(far, 1), rotate_by_byte(far), far >> 7) +
            sum_of_three(rotate(near, 19), rotate(near, 61), near >> 6);
 }
 

@@ -1,11 +1,12 @@
 #include "ntru/sample.h"
 #include "sort/sort.h"
-#include <immintrin.h>
+#include "x86/vector.h"
 #include <string.h>
 
 /* Four sort keys fill fifteen bytes. */
 #define GROUP_BYTES (4 * NTRU_SORT_KEY_BITS / 8)
 #define KEY_VECTORS ((NTRU_STORED + 7) / 8)
+#define TAG(lane) (8 * i + (lane) < NTRU_WEIGHT / 2 ? 1 : 8 * i + (lane) < NTRU_WEIGHT ? 2 : 0)
 #define ROOM ((NTRU_STORED + 31) / 32 * 32)
 
 _Static_assert(NTRU_STORED % 8 == 4, "the last group has half a vector to itself");
@@ -35,18 +36,18 @@ static inline __m256i digits_of(const __m256i words[4]) {
 void sample_fixed(int8_t *t, const uint8_t bytes[NTRU_FIXED_BYTES]) {
     RB_ALIGNED int32_t words[ROOM];
     __m256i *const vectors = (__m256i *)words;
-    for (int i = 0; i < KEY_VECTORS - 1; i++) {
+    foreach (i, KEY_VECTORS - 1) {
         const uint8_t *from = bytes + 2 * GROUP_BYTES * i;
-        vectors[i] = spread_keys(
+        const __m256i keys = spread_keys(
             _mm256_loadu2_m128i((const __m128i_u *)(from + GROUP_BYTES), (const __m128i_u *)from));
+        vectors[i] = keys | _mm256_setr_epi32(TAG(0), TAG(1), TAG(2), TAG(3), TAG(4), TAG(5),
+                                              TAG(6), TAG(7));
     }
     /* Read from one byte earlier, so as not to pass the end. */
     const __m128i last = _mm_loadu_si128((const __m128i_u *)(bytes + NTRU_FIXED_BYTES - 16));
     vectors[KEY_VECTORS - 1] = spread_keys(_mm256_zextsi128_si256(_mm_srli_si128(last, 1)));
     for (int i = KEY_VECTORS; i < ROOM / 8; i++)
         vectors[i] = _mm256_setzero_si256();
-    for (int i = 0; i < (NTRU_WEIGHT + 7) / 8 * 8; i++)
-        words[i] |= (i < NTRU_WEIGHT ? 2 : 0) - (i < NTRU_WEIGHT / 2);
 
     sort_int32(words, NTRU_STORED);
     for (int i = 0; i < ROOM / 32; i++)

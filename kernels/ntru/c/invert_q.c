@@ -2,7 +2,8 @@
  *
  * If a y = 1 - 2^k e, then y (1 + 2^k e + 2^(2k) e^2) is correct to at least 2k + 1 bits. Only the
  * lowest bit of e^2 matters there, and modulo 2 squaring merely moves coefficient i to 2i. So two
- * products take 1 bit to 3, 3 to 7 and 7 to 15, and five of the six need at most 7 bits. */
+ * products take 1 bit to 3, 3 to 7 and 7 to 15, and five of the six need at most 7 bits.
+ * Eleven bits are reached by way of 2 and 5 as well, and then one product is only modulo 2. */
 #include "ntru/poly.h"
 #include <string.h>
 
@@ -10,8 +11,16 @@
 
 _Static_assert(NTRU_LOW_BITS == 7 && NTRU_LOG_Q <= 2 * NTRU_LOW_BITS, "the steps are 1, 3, 7");
 
-/* Takes y from `bits` correct bits to 2 * bits + 1. On entry `product` holds a y, of which that
- * many bits count; it is used as scratch. */
+#if defined(NTRU_HAS_MUL_2) && NTRU_LOG_Q <= 11
+#define SECOND_BITS 2
+#define first_correction poly_mul_2
+#else
+#define SECOND_BITS 3
+#define first_correction poly_mul_low
+#endif
+
+/* Takes y from `bits` correct bits to 2 * bits + 1, or from 1 to SECOND_BITS. On entry `product`
+ * holds a y, of which that many bits count; it is used as scratch. */
 static inline void refine(int16_t *restrict y, int16_t *restrict product, int bits) {
     RB_ALIGNED int16_t error[RING_PADDED];
     /* Reducing modulo Phi makes the low bits of the error zero, not just a multiple of Phi. */
@@ -25,7 +34,10 @@ static inline void refine(int16_t *restrict y, int16_t *restrict product, int bi
         error[2 * i + 1] = (int16_t)(product[2 * i + 1] ^ (product[HALF + i] & 1) << bits);
     }
     memset(error + RING_N, 0, (RING_PADDED - RING_N) * sizeof *error);
-    poly_mul_low(product, y, error);
+    if (bits == 1)
+        first_correction(product, y, error);
+    else
+        poly_mul_low(product, y, error);
     for (int i = 0; i < RING_PADDED; i++)
         y[i] = (y[i] + (product[i] << bits)) & (RING_Q - 1);
 }
@@ -36,8 +48,8 @@ void ring_invert_q(int16_t *out, const int16_t *a) {
     poly_mul_low(product, a, out);
     refine(out, product, 1);
     poly_mul_low(product, a, out);
-    refine(out, product, 3);
+    refine(out, product, SECOND_BITS);
     ring_mul(product, a, out);
-    refine(out, product, NTRU_LOW_BITS);
+    refine(out, product, 2 * SECOND_BITS + 1);
     poly_reduce_phi(out);
 }

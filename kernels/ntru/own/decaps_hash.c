@@ -4,7 +4,7 @@
 #include "hash/sha3.h"
 #include <string.h>
 
-void decaps_hash(uint8_t ss[CRYPTO_BYTES], const uint8_t message[NTRU_MESSAGE_BYTES],
+void decaps_hash(uint8_t *ss, const uint8_t message[NTRU_MESSAGE_BYTES],
                  const uint8_t key[NTRU_REJECTION_KEY_BYTES], const uint8_t ct[NTRU_BIG_BYTES],
                  uint32_t invalid) {
     uint8_t joined[NTRU_REJECTION_KEY_BYTES + NTRU_BIG_BYTES], rejected[CRYPTO_BYTES];

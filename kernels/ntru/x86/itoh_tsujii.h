@@ -25,3 +25,11 @@ void poly_invert_2(int16_t *out, const int16_t *a) {
     permute(&raised, &power, HALF);
     spread_bits(out, &raised);
 }
+
+void poly_mul_2(int16_t *out, const int16_t *a, const int16_t *b) {
+    binary left, right;
+    lowest_bits(&left, a);
+    lowest_bits(&right, b);
+    multiply(&left, &left, &right);
+    spread_bits(out, &left);
+}

@@ -5,15 +5,22 @@
  * M (xu, v). A hop of 16 steps is taken in registers. Twelve hops, applied by schoolbook products,
  * make a jump, which is applied through a transform. Factors common to a pair are not tracked.
  * Stored values are within the bound of lanes_shrink; generator/backends/lanes/jumps.py checks
- * that. */
+ * that.
+ *
+ * Only the last u is wanted: one entry of the product of all jumps. It is approached from both
+ * ends, a column through the first half of the jumps and a row back through the rest, so that the
+ * operands stay half as long. Two ring products join them. */
 #include "block_product.h"
 #include "jump_transform.h"
 #include "ntruprime/arithmetic.h"
 #include "ntruprime/division_step.h"
+#include "ntruprime/fold.h"
 
 #define HOP BLOCK
 #define JUMP COSET_OPERAND
 #define CHUNKS (RING_N / JUMP + 1)
+#define JUMPS ((DIVISION_STEPS + JUMP - 1) / JUMP)
+#define EARLY_JUMPS (JUMPS / 2)
 #define PAIR_ROOM ((CHUNKS + 1) * JUMP)
 
 struct hop_matrix {
@@ -40,44 +47,46 @@ static inline lanes over_x(lanes a) {
     return _mm256_alignr_epi8(_mm256_permute2x128_si256(a, a, 0x81), a, 2);
 }
 
-static inline lanes constant_term(lanes a) {
-    return _mm256_broadcastw_epi16(_mm256_castsi256_si128(a));
+/* In every lane. */
+static inline lanes coefficient(lanes a, int i) {
+    const __m128i bytes = _mm_set1_epi16((short)(0x0100 + 0x0202 * i));
+    return in_both_halves(_mm_shuffle_epi8(_mm256_castsi256_si128(a), bytes));
 }
 
-static inline lanes over_q(lanes a) {
-    return lanes_low_product(a, _mm256_set1_epi16(FIELD_Q_INVERSE));
-}
-
-/* (f0 g - g0 f) / R, which stays below 2q in size. */
-static inline lanes eliminate(lanes f, lanes g, lanes f0, lanes g0) {
+/* (f0 g - g0 f) / R, which stays below 2q in size. The last two are f0 / q and g0 / q modulo R. */
+static inline lanes eliminate(lanes f, lanes g, lanes f0, lanes g0, lanes f0_q, lanes g0_q) {
     const lanes q = _mm256_set1_epi16(RING_Q);
-    return lanes_sub(lanes_montgomery(g, f0, over_q(f0), q),
-                     lanes_montgomery(f, g0, over_q(g0), q));
-}
-
-/* Below 2q in size, the multiples of q are those that dividing modulo R takes to -1, 0 or 1. */
-static inline lanes nonzero_mask(lanes a) {
-    return _mm256_cmpgt_epi16(_mm256_abs_epi16(over_q(a)), _mm256_set1_epi16(1));
+    return lanes_sub(lanes_montgomery(g, f0, f0_q, q), lanes_montgomery(f, g0, g0_q, q));
 }
 
 /* Returns the new delta, which is held in every lane. */
-static lanes hop(struct hop_matrix *matrix, lanes f, lanes g, lanes delta, int steps) {
+static __attribute__((noinline)) lanes hop(struct hop_matrix *matrix, lanes f, lanes g, lanes delta,
+                                           int steps) {
     const lanes zero = lanes_zero(), one = _mm256_setr_epi32(1, 0, 0, 0, 0, 0, 0, 0);
     lanes shifted[2] = {one, zero}, top[2] = {zero, zero}, bottom[2] = {zero, one};
-    lanes f0 = constant_term(f), g0 = constant_term(g);
+    lanes f0 = coefficient(f, 0), g0 = coefficient(g, 0);
     for (int step = 0; step < steps; step++) {
-        lanes exchange = nonzero_mask(g0) & _mm256_cmpgt_epi16(delta, zero);
-        delta = lanes_add(delta ^ exchange, lanes_sub(_mm256_set1_epi16(1), exchange));
-        lanes cancelled = eliminate(f, g, f0, g0);
+        /* Loaded anew, or they would push delta out of the registers. */
+        static const int16_t constants[] = {FIELD_Q_INVERSE, FIELD_Q_INVERSE, 1, 1};
+        const int16_t *const k = lanes_table(constants);
+        const lanes f0_q = lanes_low_product(f0, lanes_repeat(k)),
+                    g0_q = lanes_low_product(g0, lanes_repeat(k));
+        /* Below 2q in size, the multiples of q are those that this division takes to -1, 0 or 1. */
+        const lanes nonzero = _mm256_cmpgt_epi16(_mm256_abs_epi16(g0_q), lanes_repeat(k + 2));
+        const lanes exchange = nonzero & _mm256_cmpgt_epi16(delta, zero);
+        delta = lanes_add(delta ^ exchange, lanes_sub(lanes_repeat(k + 2), exchange));
+        /* f is known before g0, so dividing f instead shortens the chain between steps. */
+        const lanes cancelled =
+            eliminate(g0, g, f0, f, f0_q, settled(lanes_low_product(f, lanes_repeat(k))));
         for (int column = 0; column < 2; column++) {
-            top[column] = _mm256_blendv_epi8(shifted[column], bottom[column], exchange);
-            bottom[column] = eliminate(shifted[column], bottom[column], f0, g0);
+            top[column] = blend(shifted[column], bottom[column], exchange);
+            bottom[column] = eliminate(shifted[column], bottom[column], f0, g0, f0_q, g0_q);
             shifted[column] = times_x(top[column]);
         }
-        f = _mm256_blendv_epi8(f, g, exchange);
-        f0 = _mm256_blendv_epi8(f0, g0, exchange);
+        f = blend(f, g, exchange);
+        f0 = blend(f0, g0, exchange);
         g = over_x(cancelled);
-        g0 = constant_term(_mm256_srli_epi32(cancelled, 16));
+        g0 = coefficient(cancelled, 1);
     }
     for (int column = 0; column < 2; column++) {
         lanes_store(matrix->pairs + column * HOP, lanes_swap_pairs(shrink(top[column])));
@@ -115,7 +124,8 @@ static inline __attribute__((always_inline)) void apply_hop(struct windowed_pair
     put_block(pair, 1, block, shrink(rows[1]));
 }
 
-static lanes jump(struct jump_matrix *matrix, int16_t whole[2][PAIR_ROOM], lanes delta, int steps) {
+static __attribute__((noinline)) lanes jump(struct jump_matrix *matrix, int16_t whole[2][PAIR_ROOM],
+                                            lanes delta, int steps) {
     struct windowed_pair remainders, columns[2] = {0};
     for (int row = 0; row < 2; row++)
         for (int block = 0; block < JUMP / BLOCK; block++)
@@ -144,12 +154,12 @@ static lanes jump(struct jump_matrix *matrix, int16_t whole[2][PAIR_ROOM], lanes
 }
 
 /* Multiplies the first `chunks` chunks of a pair, which has room for one more. The product's first
- * chunk is dropped from remainders: that is their division by x^JUMP. */
+ * chunk can be dropped: that is the remainders' division by x^JUMP. */
 static inline __attribute__((always_inline)) void apply_jump(int16_t pair[2][PAIR_ROOM], int chunks,
                                                              const struct jump_windows *matrix,
-                                                             enum pair_kind kind) {
+                                                             enum pair_kind kind, int dropped) {
     RB_ALIGNED int16_t blocks[2][COSET_PRODUCT], carry[2][JUMP] = {{0}};
-    int out = kind == REMAINDERS ? -JUMP : 0;
+    int out = -dropped * JUMP;
     for (int chunk = 0; chunk < chunks; chunk++, out += JUMP) {
         for (int row = 0; row < 2; row++)
             to_pairs(blocks[row], pair[row] + chunk * JUMP);
@@ -190,29 +200,78 @@ static void normalise(int16_t *restrict out, const int16_t *u, const int16_t *a)
     memset(out + RING_N, 0, (RING_PADDED - RING_N) * sizeof *out);
 }
 
-void ring_invert_triple(int16_t *out, const int16_t *a) {
-    RB_ALIGNED int16_t remainders[2][PAIR_ROOM] = {{1}};
-    RB_ALIGNED int16_t cofactors[2][PAIR_ROOM];
+static void to_matrix_windows(struct jump_windows *windows, const struct jump_matrix *matrix,
+                              int transposed) {
+    for (int row = 0; row < 2; row++)
+        for (int column = 0; column < 2; column++)
+            to_windows(windows->entries[row][column],
+                       transposed ? matrix->entries[column][row] : matrix->entries[row][column]);
+}
+
+/* The transposed step of a row has its extra x where that of the remainders has. */
+static __attribute__((noinline)) void advance(int16_t pair[2][PAIR_ROOM], int chunks,
+                                              const struct jump_windows *matrix, int dropped) {
+    apply_jump(pair, chunks, matrix, REMAINDERS, dropped);
+}
+
+/* The last u is the inner product of `row` and `column`, which have as many chunks as their halves
+ * have jumps. Not inlined, so that its stack is free again for that product. */
+static __attribute__((noinline)) void take_jumps(int16_t row[2][PAIR_ROOM],
+                                                 int16_t column[2][PAIR_ROOM], const int16_t *a) {
+    struct jump_matrix late[JUMPS - EARLY_JUMPS];
+    struct jump_windows windows;
+    int16_t (*const remainders)[PAIR_ROOM] = memset(row, 0, 2 * sizeof *row);
+    remainders[0][0] = 1;
     remainders[0][RING_N - 1] = remainders[0][RING_N] = -1;
     for (int i = 0; i < RING_N; i++)
         remainders[1][i] = a[RING_N - 1 - i];
     lanes delta = _mm256_set1_epi16(1);
-    const int jumps = (DIVISION_STEPS + JUMP - 1) / JUMP;
-    for (int done = 0; done < jumps; done++) {
-        struct jump_matrix matrix;
-        struct jump_windows windows;
-        int steps = lesser(JUMP, DIVISION_STEPS - done * JUMP);
-        delta = jump(&matrix, remainders, delta, steps);
-        for (int row = 0; row < 2; row++)
-            for (int column = 0; column < 2; column++)
-                to_windows(windows.entries[row][column], matrix.entries[row][column]);
-        if (done + 1 < jumps)
-            apply_jump(remainders, lesser(CHUNKS, jumps - done), &windows, REMAINDERS);
-        if (done > 0)
-            apply_jump(cofactors, lesser(CHUNKS, done), &windows, COFACTORS);
-        else
-            for (int row = 0; row < 2; row++)
-                memcpy(cofactors[row], matrix.entries[row][1], JUMP * sizeof(int16_t));
+    for (int done = 0; done < JUMPS; done++) {
+        struct jump_matrix *matrix = late + (done < EARLY_JUMPS ? 0 : done - EARLY_JUMPS);
+        delta = jump(matrix, remainders, delta, lesser(JUMP, DIVISION_STEPS - done * JUMP));
+        if (done + 1 == JUMPS)
+            break;
+        to_matrix_windows(&windows, matrix, 0);
+        advance(remainders, lesser(CHUNKS, JUMPS - done), &windows, 1);
+        if (done == 0)
+            for (int i = 0; i < 2; i++)
+                memcpy(column[i], matrix->entries[i][1], JUMP * sizeof(int16_t));
+        else if (done < EARLY_JUMPS)
+            apply_jump(column, done, &windows, COFACTORS, 0);
     }
-    normalise(out, cofactors[0], a);
+
+    /* The last jump is short of JUMP steps, which leaves room for the factor x. */
+    const struct jump_matrix *last = late + JUMPS - EARLY_JUMPS - 1;
+    row[0][0] = 0;
+    memcpy(row[0] + 1, last->entries[0][0], (JUMP - 1) * sizeof(int16_t));
+    memcpy(row[1], last->entries[0][1], JUMP * sizeof(int16_t));
+    for (int done = 1; done < JUMPS - EARLY_JUMPS; done++) {
+        to_matrix_windows(&windows, last - done, 1);
+        advance(row, done, &windows, 0);
+    }
+}
+
+/* Makes a ring element of a polynomial of this many chunks, in place. */
+static __attribute__((noinline)) void reduce(int16_t *polynomial, int chunks) {
+    RB_ALIGNED int16_t full[2 * RING_PADDED];
+    for (int i = 0; i < chunks * JUMP; i++)
+        full[i] = field_centre(polynomial[i]);
+    memset(full + chunks * JUMP, 0, (size_t)(2 * RING_PADDED - chunks * JUMP) * sizeof *full);
+    fold_product(polynomial, full);
+}
+
+void ring_invert_triple(int16_t *out, const int16_t *a) {
+    RB_ALIGNED int16_t row[2][PAIR_ROOM], column[2][PAIR_ROOM];
+    take_jumps(row, column, a);
+    for (int i = 0; i < 2; i++) {
+        reduce(row[i], JUMPS - EARLY_JUMPS);
+        reduce(column[i], EARLY_JUMPS);
+    }
+    /* The degree of u is below n, so reducing has not changed it. */
+    int16_t *const u = row[0];
+    ring_mul(out, row[0], column[0]);
+    ring_mul(u, row[1], column[1]);
+    for (int i = 0; i < RING_PADDED; i++)
+        u[i] = (int16_t)(u[i] + out[i]);
+    normalise(out, u, a);
 }

@@ -23,10 +23,9 @@ static void transform(int16_t *windows, const int16_t *a) {
 }
 
 static void transform_small(int16_t *windows, const int8_t *s) {
-    RB_ALIGNED int16_t widened[COSET_OPERAND];
-    ring_widen(widened, s);
-    memset(widened + RING_PADDED, 0, (COSET_OPERAND - RING_PADDED) * sizeof *widened);
-    ternary_to_windows(windows, widened);
+    ring_widen(windows, s);
+    memset(windows + RING_PADDED, 0, (COSET_OPERAND - RING_PADDED) * sizeof *windows);
+    ternary_to_windows(windows, windows);
 }
 
 static void multiply(int16_t *c, const int16_t *a, const int16_t *windows) {

@@ -35,20 +35,22 @@ static inline void evaluate(products *out, const uint16_t *matrix, const uint16_
 #endif
 }
 
-/* Sixteen products at a time, which replace their vectors. Results take the room of the matrices
- * if they fit: all stack that is used has to be wiped. */
+/* Sixteen products at a time, which replace their vectors. All stack that is used has to be wiped.
+ * So the vectors take the room of the matrices if they fit, and each result that of the operand
+ * before its own. */
 static __attribute__((noinline)) void multiply_batches(products *all) {
     enum { FITS = BATCH_RESULTS <= LANES * 2 * SPLIT_PITCH };
     static const uint16_t matrix_starts[] = SPLIT_MATRIX_STARTS;
     static const uint16_t vector_starts[] = SPLIT_VECTOR_STARTS;
-    LINE_ALIGNED uint16_t a[SPLIT_MATRICES_END * STEP], b[BATCH_RESULTS],
+    LINE_ALIGNED uint16_t c[KERNEL_LENGTH + SPLIT_MATRICES_END * STEP],
         room[FITS ? 1 : BATCH_RESULTS];
+    uint16_t *const a = c + KERNEL_LENGTH;
     for (int row = 0; row < ROWS; row += LANES) {
         uint16_t *vectors = all->vectors + row * SPLIT_PITCH,
                  *matrices = all->matrices + row * 2 * SPLIT_PITCH;
-        uint16_t *c = FITS ? matrices : room;
-        vectors_to_lanes(b, vectors);
+        uint16_t *b = FITS ? matrices : room;
         matrices_to_lanes(a, matrices);
+        vectors_to_lanes(b, vectors);
         for (int i = 0; i < SPLIT_KERNEL_CALLS; i++)
             kernel(c + i * KERNEL_LENGTH, a + matrix_starts[i] * STEP, b + vector_starts[i] * STEP);
         from_lanes(vectors, c);

@@ -58,43 +58,54 @@ def test_sha512(label):
 class Job(ctypes.Structure):
     _fields_ = (
         ("function", ctypes.c_int),
-        ("out", ctypes.c_char_p),
+        ("out", ctypes.c_void_p),
         ("out_length", ctypes.c_size_t),
-        ("text", ctypes.c_char_p),
+        ("text", ctypes.c_void_p),
         ("length", ctypes.c_size_t),
-        ("after", ctypes.c_uint),
+        ("unwritten", ctypes.c_size_t),
+        ("squeezing", ctypes.c_int),
+        ("state", ctypes.c_uint64 * 25),
     )
 
 
-def random_jobs(source):
-    """Up to 16 jobs, half of which hash an earlier one's output; with each buffer and answer."""
-    made = []
-    for number in range(source.randint(0, 16)):
-        if number and source.random() < 0.5:
-            earlier = source.randrange(number)
-            (_, buffer, text), after = made[earlier], 1 << earlier
-        else:
-            length = source.choice([0, 71, 72, 135, 136, 167, 168, source.randrange(900)])
-            text = source.randbytes(length)
-            buffer, after = ctypes.create_string_buffer(text), 0
-        function = source.randrange(3)
-        digest = (hashlib.sha3_256, hashlib.sha3_512, hashlib.shake_128)[function](text)
+class RandomJob:
+    def __init__(self, source):
+        length = source.choice([0, 71, 72, 135, 136, 167, 168, source.randrange(900)])
+        self.text, function = source.randbytes(length), source.randrange(3)
+        digest = (hashlib.sha3_256, hashlib.sha3_512, hashlib.shake_128)[function](self.text)
         size = digest.digest_size or source.choice([1, 168, 169, source.randint(1, 900)])
-        answer = digest.digest() if digest.digest_size else digest.digest(size)
-        out = ctypes.create_string_buffer(bytes(size) + GUARD)
-        target, origin = (ctypes.cast(each, ctypes.c_char_p) for each in (out, buffer))
-        made.append((Job(function, target, size, origin, len(text), after), out, answer))
-    return made
+        self.answer = digest.digest() if digest.digest_size else digest.digest(size)
+        self.input = ctypes.create_string_buffer(self.text)
+        self.out = ctypes.create_string_buffer(bytes(size) + GUARD)
+        self.job = Job(
+            function, ctypes.addressof(self.out), size, ctypes.addressof(self.input), length
+        )
 
 
-@SABER
-def test_jobs_side_by_side_give_what_they_give_in_order(label):
+@pytest.mark.parametrize("label", ["lightsaber/avx2-ntt", "lightsaber/avx512-ntt"])
+def test_a_job_beside_another_reads_only_what_is_written_and_both_are_right(label):
     kem, source = kernel(label), random.Random(2)
-    for _ in range(200):
-        made = random_jobs(source)
-        jobs = (Job * len(made))(*(job for job, _, _ in made))
-        getattr(kem.library, kem.prefix + "sha3_run")(jobs, len(made))
-        assert [out.raw[:-1] for _, out, _ in made] == [answer + GUARD for _, _, answer in made]
+    function, advanced = getattr(kem.library, kem.prefix + "sha3_await"), 0
+
+    def wait(wanted, spare, beside):
+        function(ctypes.byref(wanted.job), ctypes.c_size_t(spare), ctypes.byref(beside.job))
+
+    for _ in range(500):
+        first, second = RandomJob(source), RandomJob(source)
+        written = source.choice([len(second.text), source.randint(0, len(second.text))])
+        second.job.unwritten = len(second.text) - written
+        second.input.raw = second.text[:written] + bytes(second.job.unwritten)
+        ready = source.randint(1, len(first.answer))
+        wait(first, len(first.answer) - ready, second)
+        assert first.out.raw[:ready] == first.answer[:ready]
+        advanced += any(second.job.state)
+
+        second.input.raw = second.text
+        wait(second, 0, first)
+        wait(first, 0, second)
+        assert first.out.raw[:-1] == first.answer + GUARD
+        assert second.out.raw[:-1] == second.answer + GUARD
+    assert advanced > 100
 
 
 def binary_product(a, b, modulus):

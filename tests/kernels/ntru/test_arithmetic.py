@@ -76,3 +76,13 @@ def test_division_by_x_minus_1(impl):
         kem.call("poly_divide_x_minus_1", t, kem.small(m))
         assert abs(t).max() == 1 and not t[kem.n - 1 :].any()
         assert (spec.modulo_phi(np.roll(t[: kem.n], 1) - t[: kem.n], 3) == m).all()
+
+
+@every_kernel
+def test_product_modulo_3(label):
+    kem = kernel(label)
+    operands = polynomials(kem.n, -1, 1, kem.n - 1)
+    for a, b in (*zip(operands, operands[::-1], strict=True), (operands[2], -operands[2])):
+        out = kem.small([7] * kem.padded)
+        kem.call("poly_mul_3", out, kem.small(a), kem.small(b))
+        assert (out == kem.small(spec.modulo_phi(spec.product(a, b), 3))).all()

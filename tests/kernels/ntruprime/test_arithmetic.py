@@ -98,6 +98,17 @@ def test_vector_code_finds_the_inverses_modulo_three_that_portable_code_does(lab
         assert status or found.tolist() == expected.tolist()
 
 
+@over_sizes("sntrup")
+def test_products_modulo_three_even_by_the_twos_of_a_malformed_key(label):
+    kem, source = kernel(label), np.random.default_rng(5)
+    pairs = [np.resize(pair, kem.n) for pair in ((1, 1), (-1, 1), (0, -1))]
+    for a in (*pairs, source.integers(-1, 2, kem.n)):
+        for b in (*pairs, np.full(kem.n, 2), source.integers(-1, 3, kem.n)):
+            out = kem.small([7] * kem.padded)
+            kem.call("ring_mul_3", out, kem.small(a), kem.small(b))
+            assert out.tolist() == kem.small(spec.product(a, b, kem.n, 3)).tolist()
+
+
 def divides_modulus(monic, n):
     remainder = np.zeros(n + 1, np.int64)
     remainder[[0, 1, n]] = -1, -1, 1

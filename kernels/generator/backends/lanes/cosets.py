@@ -88,24 +88,29 @@ class CosetPlan:
             program.store(at, program.permuted("lanes_swap_pairs", small))
 
     def forward(self, name: str, bound: int, windows: bool) -> int:
-        """Declares name(out, in) for coefficients up to `bound`, and returns its output's bound."""
+        """Declares name(out, in) for coefficients up to `bound`, and returns its output's bound.
+
+        `in` may be the start of `out`.
+        """
         evaluate = self._evaluate(name, bound)
         split = split_program(self.split, f"{name}_split")
         blocks = [split.load(at, evaluate.stored_bound) for at in split_addresses(self.split, "in")]
         store = self._store_windows if windows else self._store_pairs
         store(split, self.split.forward(split, blocks))
         form = "windows: times the root, then as they are" if windows else "exchanged pairs"
+        # Every stage loads before it stores, and row j's windows end where row j of these does at
+        # the latest. So no other room is needed, and all stack that is used has to be wiped.
+        values = f"out + {2 * self.pieces * PIECE}" if windows else "out"
         statements = [
-            f"RB_ALIGNED int16_t values[{2 * self.pieces * PIECE}];",
             self._stage(
                 evaluate,
                 f"Evaluates {self.pieces} pieces at each point c: row j is modulo x^96 - c_j.",
-                "values, in",
+                f"{values}, in",
             ),
             self._stage(
                 split,
                 f"Splits each row into six blocks modulo x^16 - root, stored as {form}.",
-                "out, values",
+                f"out, {values}",
             ),
         ]
         self.declarations.append(function(f"{name}({COPYING})", statements))
