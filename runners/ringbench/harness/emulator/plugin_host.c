@@ -100,6 +100,18 @@ static void on_block(uc_engine *engine, uint64_t address, uint32_t bytes, void *
         block->on_entry(0, block->data);
 }
 
+/* To tell a hook where it is, Unicorn writes the state of an IT block into the processor.
+ * Translated code counts on zero there, so the next block would begin under that condition. */
+static void forget_it_state(uc_engine *engine) {
+    const uint32_t it_bits = 0x0600fc00;
+    uint32_t status = 0;
+    uc_reg_read(engine, UC_ARM_REG_CPSR, &status);
+    if (status & it_bits) {
+        status &= ~it_bits;
+        require(uc_reg_write(engine, UC_ARM_REG_CPSR, &status));
+    }
+}
+
 static void on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int bytes,
                       int64_t value, void *unused) {
     int counter = guest.machine == EM_ARM     ? UC_ARM_REG_PC
@@ -108,6 +120,8 @@ static void on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int
     uint64_t place = 0;
     (void)type, (void)value, (void)unused;
     uc_reg_read(engine, counter, &place);
+    if (guest.machine == EM_ARM)
+        forget_it_state(engine);
     while (instruction->address != place)
         if (!(++instruction)->size)
             give_up("an access belongs to no instruction of its block");

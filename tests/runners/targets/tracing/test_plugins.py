@@ -11,9 +11,15 @@ REFUSALS = {
     "static": "qemu: unknown option 'plugin'",
     "newer": "plugin requires API version 2, but this QEMU supports only a minimum version of 7",
 }
-# Misaligned words and conditional accesses, which a timing model prices.
-AWKWARD = """typedef uint32_t loose __attribute__((aligned(1), may_alias));
-for (int i = 0; i < 28; i++) if (ct[i] & 1) *(volatile loose *)(key + i) += 1;"""
+# Misaligned words and conditional accesses, which a timing model prices. A block's last access is
+# under a condition that fails by the next block, which must not inherit it.
+AWKWARD = r"""typedef uint32_t loose __attribute__((aligned(1), may_alias));
+for (int i = 0; i < 28; i++) if (ct[i] & 1) *(volatile loose *)(key + i) += 1;
+#ifdef __thumb2__
+__asm__ volatile("movs r3, #0\n it eq\n ldreq r3, [sp]\n movs r3, #1\n b 1f\n"
+                 "1: b 2f\n udf #0\n 2:" ::: "r3", "cc");
+#endif
+"""
 
 
 def figures(folder, target):
