@@ -161,7 +161,7 @@ def test_a_new_commit_appears_on_the_open_chart_with_no_command(page, site):
     expect(page.get_by_role("row").filter(has_text="Clear less")).to_contain_text("improved")
 
 
-def test_markup_in_names_stays_text_in_charts_and_their_svg(page, site):
+def test_markup_in_names_stays_text_in_charts_and_their_svg(page, site, downloads):
     site.api.post(f"{site.origin}/api/v1/projects", json={"slug": "named"}).raise_for_status()
     figure = {
         "scheme": MARKUP,
@@ -181,16 +181,26 @@ def test_markup_in_names_stays_text_in_charts_and_their_svg(page, site):
     visit(page, "/p/named/methods")
     expect(page.locator(".textpoint")).to_have_text(MARKUP)
     assert page.locator(".chart a, img[src=x]").count() == 0
-    svg = ElementTree.parse(download(page, "SVG"))
+    svg = ElementTree.parse(download(page, "SVG", downloads))
     texts = [element.text for element in svg.iter()]
     assert f"1  {MARKUP}" in texts and f"{MARKUP} mul: speed against stack" in texts
-    assert r"\textless{}b\textgreater{}" in download(page, "LaTeX").read_text()
+    assert r"\textless{}b\textgreater{}" in download(page, "LaTeX", downloads).read_text()
 
 
-def download(page, button):
-    with page.expect_download() as saved:
-        page.get_by_role("button", name=button).click()
-    return saved.value.path()
+def download(page, button, folder):
+    """Watches the folder, since Playwright hears of no download that a script starts in Firefox."""
+
+    def whole():
+        return {
+            path
+            for path in folder.iterdir()
+            if path.suffix not in (".part", ".crdownload") and path.stat().st_size
+        }
+
+    before = whole()
+    page.get_by_role("button", name=button).click()
+    (saved,) = wait_for(lambda: whole() - before, 60)
+    return saved
 
 
 def test_an_address_restores_its_view(page):

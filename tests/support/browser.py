@@ -16,21 +16,21 @@ _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(**options: Any) -> Iterator[Browser]:
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     assert path, "chromium is not on PATH"
     assert (WEB / "dist" / "index.html").is_file(), "build the dashboard first: make setup"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=_OFFLINE)
+        yield playwright.chromium.launch(executable_path=path, args=_OFFLINE, **options)
 
 
 @contextmanager
-def firefox() -> Iterator[Browser]:
+def firefox(**options: Any) -> Iterator[Browser]:
     """The system's own, driven over WebDriver BiDi."""
     path = shutil.which("firefox-esr") or shutil.which("firefox")
     assert path, "firefox is not on PATH"
     with sync_playwright() as playwright:
-        yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        yield playwright.firefox.launch(channel="moz-firefox", executable_path=path, **options)
 
 
 @contextmanager
