@@ -67,7 +67,8 @@ static void seed_generator(const uint8_t seed[48]) {
     update_generator(seed);
 }
 
-static int generator_fails;
+/* Also keeps the data segment from being empty, which QEMU 10 cannot load. */
+static int generator_works = 1;
 
 int randombytes(uint8_t *out, size_t length) {
     uint8_t block[16];
@@ -76,7 +77,7 @@ int randombytes(uint8_t *out, size_t length) {
         memcpy(out + done, block, length - done < 16 ? length - done : 16);
     }
     update_generator(NULL);
-    return generator_fails;
+    return generator_works ? 0 : -1;
 }
 
 /* SHA-256 of the known-answer record, a byte at a time. */
@@ -168,9 +169,9 @@ static int rejects_damage(void) {
 }
 
 static int reports_a_failing_generator(void) {
-    generator_fails = -1;
+    generator_works = 0;
     const int reported = crypto_kem_enc(ct, sent, pk) && crypto_kem_keypair(pk, sk);
-    generator_fails = 0;
+    generator_works = 1;
     return reported;
 }
 
