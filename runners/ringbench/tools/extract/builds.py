@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ringbench.targets import known_targets
 from ringbench.targets.base import Target
+from ringbench.targets.qemu import USER_MODE_SCRIPT
 from ringbench.tools.extract.library import Library, Unit
 
 # What a compiler's target may start with, and the macro by which CMake tells.
@@ -13,7 +14,9 @@ _ARCHITECTURES = {
     "aarch64": ("aarch64% arm64%", "__aarch64__"),
 }
 _EMULATORS = {"m4": "qemu-arm -cpu max", "rv32": "qemu-riscv32"}
-_WITHOUT_A_SYSTEM = "-DRB_TEST_UNDER_QEMU -nostartfiles"
+# The C library's own script lays a program out for flash, which QEMU's user mode loads wrongly.
+_TEST_SCRIPT = Path("self_test.ld")
+_WITHOUT_A_SYSTEM = f"-DRB_TEST_UNDER_QEMU -nostartfiles -T {_TEST_SCRIPT}"
 _MAKEFILE = """# {label}. `make` builds libkem.a and `make test` checks it; see README.md.
 CFLAGS ?=
 {microcontroller}{units}
@@ -126,4 +129,7 @@ def _cmake(library: Library) -> str:
 
 
 def files(library: Library) -> dict[Path, str]:
-    return {Path("Makefile"): _makefile(library), Path("CMakeLists.txt"): _cmake(library)}
+    texts = {Path("Makefile"): _makefile(library), Path("CMakeLists.txt"): _cmake(library)}
+    if _microcontroller(library):
+        texts[_TEST_SCRIPT] = USER_MODE_SCRIPT.read_text(encoding="utf-8")
+    return texts

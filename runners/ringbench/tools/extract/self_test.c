@@ -67,8 +67,7 @@ static void seed_generator(const uint8_t seed[48]) {
     update_generator(seed);
 }
 
-/* Also keeps the data segment from being empty, which QEMU 10 cannot load. */
-static int generator_works = 1;
+static int generator_fails;
 
 int randombytes(uint8_t *out, size_t length) {
     uint8_t block[16];
@@ -77,7 +76,7 @@ int randombytes(uint8_t *out, size_t length) {
         memcpy(out + done, block, length - done < 16 ? length - done : 16);
     }
     update_generator(NULL);
-    return generator_works ? 0 : -1;
+    return generator_fails;
 }
 
 /* SHA-256 of the known-answer record, a byte at a time. */
@@ -169,9 +168,9 @@ static int rejects_damage(void) {
 }
 
 static int reports_a_failing_generator(void) {
-    generator_works = 0;
+    generator_fails = -1;
     const int reported = crypto_kem_enc(ct, sent, pk) && crypto_kem_keypair(pk, sk);
-    generator_works = 1;
+    generator_fails = 0;
     return reported;
 }
 
@@ -244,8 +243,7 @@ int main(void) {
 #ifdef RB_TEST_UNDER_QEMU
 __attribute__((naked)) void _start(void) {
 #ifdef __riscv
-    __asm__(".option push; .option norelax; la gp, __global_pointer$; .option pop\n"
-            "call main; li a7, 93; ecall");
+    __asm__("call main; li a7, 93; ecall");
 #else
     __asm__("bl main; movs r7, #1; svc 0");
 #endif
