@@ -4,10 +4,9 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
 
 from ringbench.formats.numbers import DecimalMark, NumberReader
 from ringbench.formats.table import column_key
@@ -15,9 +14,10 @@ from ringbench.formats.text import FormatError, quote
 
 MAX_DEPTH = 32
 MAX_CONTAINERS = 1_000_000
+MAX_VALUES = 4_000_000
 
+_NOT_SPACE = re.compile(r"\S")
 _PUNCTUATION = re.compile(r"[\s,:]*")
-_ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]|\\.)*+"|[^"\[\]{}]++')
 # Integers are read as floats, so that one of a million digits costs nothing.
 _PLAIN_DECODER = json.JSONDecoder(parse_int=float)
 
@@ -37,6 +37,9 @@ class _Object:
         self.values = tuple([sys.intern(v) if isinstance(v, str) else v for _, v in members])
 
 
+_DECODER = json.JSONDecoder(object_pairs_hook=_Object, parse_int=float)
+
+
 @dataclass(frozen=True, slots=True)
 class Node:
     """A value and the way to it. Its line is looked up only when an error needs it."""
@@ -44,6 +47,7 @@ class Node:
     value: object
     source: str
     parent: "Node | None" = None
+    # Among its parent's members or elements; for the document, where it starts in the source.
     index: int = 0
     name: str = "the document"
 
@@ -106,7 +110,7 @@ class Node:
 
     def _offset(self) -> int:
         if self.parent is None:
-            return _skip(self.source, 0)
+            return self.index
         offset = _skip(self.source, self.parent._offset() + 1)
         for _ in range(2 * self.index + 1 if self.parent.is_object else self.index):
             offset = _skip(self.source, _PLAIN_DECODER.raw_decode(self.source, offset)[1])
@@ -132,21 +136,34 @@ class Fields:
         return self.found[key].text() if key in self.found else ""
 
 
-def parse_json(text: str) -> Node:
+def parse_json(text: str, start: int = 0, trailing: str = "") -> Node:
+    """Reads in place, as a copy of a large text would double its memory."""
     too_deep = FormatError(f"JSON nested more than {MAX_DEPTH} levels deep")
     if text.count("{") + text.count("[") > MAX_CONTAINERS:
         raise FormatError(f"more than {MAX_CONTAINERS:,} objects and lists; split the file")
+    if text.count(",") > MAX_VALUES:
+        raise FormatError(f"more than {MAX_VALUES:,} values; split the file")
     try:
-        value = json.loads(text, object_pairs_hook=_Object, parse_int=float)
+        start = first.start() if (first := _NOT_SPACE.search(text, start)) else start
+        value, end = _DECODER.raw_decode(text, start)
+        if extra := re.compile(rf"[^\s{trailing}]").search(text, end):
+            raise json.JSONDecodeError("extra data", text, extra.start())
     except json.JSONDecodeError as error:
         cause = f"not valid JSON at column {error.colno}: {error.msg.lower()}"
         raise FormatError(cause, error.lineno) from error
     except RecursionError as error:
         raise too_deep from error
-    steps = (1 if bracket in "[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub("", text))
-    if max(accumulate(steps), default=0) > MAX_DEPTH:
+    if _nests_deeper([value], MAX_DEPTH):
         raise too_deep
-    return Node(value, text)
+    return Node(value, text, index=start)
+
+
+def _nests_deeper(values: Iterable[object], levels: int) -> bool:
+    for value in values:
+        inner = value.values if isinstance(value, _Object) else value
+        if isinstance(inner, (list, tuple)) and (not levels or _nests_deeper(inner, levels - 1)):
+            return True
+    return False
 
 
 def _skip(text: str, offset: int) -> int:

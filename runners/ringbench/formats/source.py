@@ -71,8 +71,7 @@ class Source:
     def json(self) -> Node | None:
         """The document if the text is JSON, bare or assigned as in data.js."""
         if prefix := _SCRIPT_PREFIX.match(self.text):
-            blank = re.sub(r"[^\n]", " ", prefix.group())
-            return parse_json(blank + self.text[prefix.end() :].rstrip("; \t\n"))
+            return parse_json(self.text, start=prefix.end(), trailing=";")
         return parse_json(self.text) if _JSON_START.match(self.text) else None
 
     @property

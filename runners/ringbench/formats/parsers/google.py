@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from statistics import median
 
-from ringbench.formats.json_nodes import Fields
+from ringbench.formats.json_nodes import Fields, Node
 from ringbench.formats.names import split_name
 from ringbench.formats.source import Reading, Source, read_timestamp
 from ringbench.formats.text import quote
@@ -22,7 +22,8 @@ def parse(source: Source) -> Iterator[Reading]:
     document = source.document.fields()
     context = document["context"].fields() if "context" in document else document
     timestamp = read_timestamp(context.text("date"), context.node)
-    for name, statistics in _by_benchmark(document, source).items():
+    for name, nodes in _by_benchmark(document, source).items():
+        statistics = _by_aggregate(nodes)
         statistic = next((key for key in ("median", "", "mean") if key in statistics), None)
         if statistic is None:
             continue  # Only complexity fits or deviations: no figure.
@@ -40,21 +41,28 @@ def parse(source: Source) -> Iterator[Reading]:
             )
 
 
-def _by_benchmark(document: Fields, source: Source) -> dict[str, dict[str, list[Fields]]]:
-    """Rows by benchmark and by aggregate; plain repetitions are under the empty name."""
-    benchmarks: dict[str, dict[str, list[Fields]]] = defaultdict(lambda: defaultdict(list))
+def _by_benchmark(document: Fields, source: Source) -> dict[str, list[Node]]:
+    """As nodes, since the fields of every row would take several times the file's memory."""
+    benchmarks: dict[str, list[Node]] = defaultdict(list)
     for node in document["benchmarks"].elements():
         row = node.fields()
         if any(key in row and row[key].value is True for key in ("error-occurred", "skipped")):
             source.skipped.append(f"{quote(row.text('name'))} failed or did not run")
             continue
-        rows = benchmarks[row.text("run-name") or row["name"].text()][
-            row.text("aggregate-name").lower()
-        ]
+        benchmarks[row.text("run-name") or row["name"].text()].append(node)
+    return benchmarks
+
+
+def _by_aggregate(nodes: list[Node]) -> dict[str, list[Fields]]:
+    """Plain repetitions are under the empty name."""
+    aggregates: dict[str, list[Fields]] = defaultdict(list)
+    for node in nodes:
+        row = node.fields()
+        rows = aggregates[row.text("aggregate-name").lower()]
         if rows and rows[0].text("time-unit") != row.text("time-unit"):
             raise node.error("repetitions of one benchmark have different time units")
         rows.append(row)
-    return benchmarks
+    return aggregates
 
 
 def _units(row: Fields, source: Source) -> dict[str, str]:
