@@ -10,6 +10,7 @@ from pathlib import Path
 import typer
 
 from benchmarks.service import dataset, loads
+from benchmarks.service.imports import largest_imports
 from benchmarks.service.meter import Meter
 from benchmarks.service.report import Figure, report
 from benchmarks.stack import start, start_service
@@ -78,7 +79,7 @@ def main(
         not_once = queued - sum(count == 1 for count in leases.values())
         with transaction() as session:
             admin = issue_token(session, "importer", Role.ADMIN)[1]
-        imports = loads.largest_import(url, admin)
+        imports = largest_imports(url, admin)
         api_memory, agent = peak_megabytes(api), agent_memory(stack, data, url)
 
     tenth, full = times

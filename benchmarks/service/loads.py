@@ -2,11 +2,9 @@
 
 import json
 import random
-import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext, suppress
 from typing import Any
 
 import numpy as np
@@ -14,8 +12,7 @@ from sqlalchemy import func, select
 
 from benchmarks.service.dataset import CASES, PROJECT, TESTBEDS, sha_at
 from benchmarks.service.meter import Cost, Meter
-from ringbench.formats.source import MAX_FIGURES
-from ringbench.system.client import Client, Refused
+from ringbench.system.client import Client
 from ringbench_server.core.db import transaction
 from ringbench_server.jobs.models import Job
 from ringbench_server.results.models import Figure
@@ -118,32 +115,3 @@ def lease_counts(connect: Callable[[], Client], runners: int) -> Counter[int]:
         for n, client in enumerate(clients)
     ]
     return Counter(_drain(clients, paths, parts={}))
-
-
-def largest_import(url: str, token: str) -> dict[str, float]:
-    """With a figure too many and with the most, while someone else keeps asking."""
-    rows = [
-        f"s{n % 1000},{1000 + n},{n // 1000:07x},2024-01-01T00:{n // 60_000:02}:{n // 1000 % 60:02}"
-        for n in range(MAX_FIGURES + 1)
-    ]
-    importer, other, waits = Client(url, token), Client(url), []
-    importer.post("/projects", json={"slug": "imported"})
-
-    def seconds(rows: list[str]) -> float:
-        started, file = time.perf_counter(), "\n".join(["name,cycles,commit,date", *rows])
-        with suppress(Refused) if len(rows) > MAX_FIGURES else nullcontext():
-            importer.request("POST", "/projects/imported/imports", content=file, timeout=None)
-        return time.perf_counter() - started
-
-    with ThreadPoolExecutor(1) as pool:
-        refusal, storing = pool.submit(seconds, rows), pool.submit(seconds, rows[:-1])
-        while not storing.done():
-            started = time.perf_counter()
-            other.get("/health")
-            waits.append(1000 * (time.perf_counter() - started))
-            time.sleep(0.2)
-    return {
-        "an import too large, s to refuse": refusal.result(),
-        "the largest import, s": storing.result(),
-        "/health meanwhile, longest ms": max(waits),
-    }
