@@ -28,22 +28,22 @@ def direct_verdict(base: float, head: float, threshold: float) -> Verdict:
     return Verdict.IMPROVED if base - head > threshold * head else Verdict.UNCHANGED
 
 
+def direct_figures(base: float, head: float, threshold: float | None) -> dict[str, object]:
+    """For a `CaseComparison`."""
+    ratio = head / base if base else None if head else 1.0
+    figures = {"ratio": ratio, "base": base, "head": head, "threshold": threshold}
+    return {"method": Method.DIRECT, **figures}
+
+
 def compare_directly(
     case: CaseComparison, base: float, head: float, policy: Policy
 ) -> CaseComparison:
     """`case`, which names its metric, judged on two figures without noise."""
     threshold = policy.threshold(case.name, case.testbed, case.metric or "", timed=False)
     advisory = is_advisory(case.target, case.metric)
-    return case.model_copy(
-        update={
-            "verdict": Verdict.ADVISORY if advisory else direct_verdict(base, head, threshold),
-            "method": Method.DIRECT,
-            "ratio": head / base if base else None if head else 1.0,
-            "base": base,
-            "head": head,
-            "threshold": None if advisory else threshold,
-        }
-    )
+    verdict = Verdict.ADVISORY if advisory else direct_verdict(base, head, threshold)
+    figures = direct_figures(base, head, None if advisory else threshold)
+    return case.model_copy(update=figures | {"verdict": verdict})
 
 
 def is_compared(case: CaseComparison) -> bool:

@@ -1,15 +1,14 @@
 """Two commits side by side. Wherever the judge has spoken on the pair, it is the judge's word."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from heapq import nlargest
 
 from pydantic import Field
 from sqlalchemy import Text, cast, func, select
 from sqlalchemy.orm import Session, undefer
 
 from ringbench.model.comparison import CaseComparison, Comparison, Verdict
-from ringbench.model.policy import Policy
 from ringbench.model.verdict import needs_acceptance
 from ringbench_server.alerts.models import Alert
 from ringbench_server.commits.models import Commit
@@ -57,7 +56,6 @@ class _Gathered:
     cases: list[CaseComparison | Found] = field(default_factory=list)
     remarks: list[Comparison] = field(default_factory=list)
     same_code: int = 0
-    policy: Policy = field(default_factory=Policy)
 
     def remark(self, **fields: object) -> None:
         self.remarks.append(Comparison.model_validate({"verdict": Verdict.INCONCLUSIVE, **fields}))
@@ -125,10 +123,10 @@ def _add_compared(
     base: Commit,
     head: Commit,
 ) -> None:
-    gathered.policy = policy_or_default(project, base.sha)
+    policy = policy_or_default(project, base.sha)
     unfinished = _unfinished_on(session, head)
     chained_on = {testbed.id for testbed in testbeds} - _being_judged(session, project)
-    compared = compare_stored(session, testbeds, base, head, gathered.policy, chained_on)
+    compared = compare_stored(session, testbeds, base, head, policy, chained_on)
     for testbed in testbeds:
         name, found = testbed.name, compared[testbed.id]
         if testbed.id in unfinished:
@@ -193,9 +191,7 @@ def _add_judged(
 def _assemble(
     session: Session, gathered: _Gathered, base: Commit | None, head: Commit, limit: int
 ) -> StoredComparison:
-    found, policy = sorted(gathered.cases, key=_gravity), gathered.policy
-    listed = limit + sum(each.verdict in _NEVER_CUT for each in found)
-    cases = [each.as_case(policy) if isinstance(each, Found) else each for each in found[:listed]]
+    cases, left_out = _gravest_cases(gathered.cases, limit)
     contracts = {change.name: change for each in gathered.remarks for change in each.contracts}
     decisions = ledger.in_force(session, head.project_id, [head.sha])
     by_finding, decided = ledger.by_finding(decisions), {}
@@ -225,12 +221,28 @@ def _assemble(
         undecided=[key for key, decision in decided.items() if decision is None],
         alerts=_alerts_between(session, base, head),
         same_code=gathered.same_code,
-        left_out=Counter(each.verdict for each in found[listed:]),
+        left_out=left_out,
     )
 
 
-def _gravity(each: CaseComparison | Found) -> tuple[int, float]:
-    return _GRAVEST_FIRST.index(each.verdict), -abs((each.ratio or 1) - 1)
+def _gravest_cases(
+    found: list[CaseComparison | Found], limit: int
+) -> tuple[list[CaseComparison], dict[Verdict, int]]:
+    """With how many are left out. Most are, and those are neither sorted nor made into models."""
+    groups: dict[Verdict, list[CaseComparison | Found]] = {each: [] for each in _GRAVEST_FIRST}
+    for each in found:
+        groups[each.verdict].append(each)
+    cases, left_out = [], {}
+    for verdict, group in groups.items():
+        room = len(group)
+        if verdict not in _NEVER_CUT:
+            room = min(room, limit)
+            limit -= room
+        listed = nlargest(room, group, key=lambda each: abs((each.ratio or 1) - 1))
+        cases += [each.as_case() if isinstance(each, Found) else each for each in listed]
+        if room < len(group):
+            left_out[verdict] = len(group) - room
+    return cases, left_out
 
 
 def _alerts_between(session: Session, base: Commit | None, head: Commit) -> list[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session, undefer
@@ -11,7 +11,7 @@ from ringbench.model import CheckStatus
 from ringbench.model.comparison import CaseComparison, CheckComparison, Comparison, Method, Verdict
 from ringbench.model.policy import Policy
 from ringbench.model.protocol import JobSpec
-from ringbench.model.verdict import compare_directly, decide, direct_verdict, is_advisory
+from ringbench.model.verdict import decide, direct_figures, direct_verdict, is_advisory
 from ringbench_server.commits.models import Commit
 from ringbench_server.fleet.models import Testbed
 from ringbench_server.history.points import is_exact
@@ -49,31 +49,38 @@ class Found(NamedTuple):
             return compared.ratio
         return self.pair.head / self.pair.base if self.pair.base and self.pair.head else None
 
-    def as_case(self, policy: Policy) -> CaseComparison:
+    def as_case(self) -> CaseComparison:
         pair, testbed = self.pair, self.testbed
-        fields = pair._asdict()
-        fields |= {"testbed": testbed.name, "target": testbed.target, "verdict": self.verdict}
-        case = CaseComparison.model_validate(fields)
-        if pair.base is None or pair.head is None:
-            return case
-        if pair.speaks_for_itself(testbed.target):
-            case.explanation = self.run.explanation if self.run else None
-            return compare_directly(case, pair.base, pair.head, policy)
-        if self.run:
+        if self.run and not pair.speaks_for_itself(testbed.target):
             return self.run.model_copy(update={"metric": pair.metric, "unit": pair.unit})
+        fields = pair._asdict() | self._evidence()
+        return CaseComparison(
+            **fields, testbed=testbed.name, target=testbed.target, verdict=self.verdict
+        )
+
+    def _evidence(self) -> dict[str, Any]:
+        base, head = self.pair.base, self.pair.head
+        if base is None or head is None:
+            return {}
+        if self.pair.speaks_for_itself(self.testbed.target):
+            threshold = None if self.verdict == Verdict.ADVISORY else self.threshold
+            return direct_figures(base, head, threshold) | {
+                "explanation": self.run.explanation if self.run else None
+            }
         if self.chain:
             chain, links = self.chain
-            # The stored times would not give the chain's ratio.
-            update = {"base": None, "head": None, "threshold": self.threshold, **chain.figures()}
-            case.method = Method.INTERLEAVED if chain.squared_reach else Method.DIRECT
-            case.note = f"chained from {links} comparison(s) of neighbours"
-            return case.model_copy(update=update)
-        if pair.same_setup:
-            case.note = "timed apart; only an interleaved run can tell"
-            case.ratio = pair.head / pair.base if pair.base else None
-        else:
-            case.note = "the testbed's fingerprint changed between them"
-        return case
+            return chain.figures() | {
+                # The stored times would not give the chain's ratio.
+                "base": None,
+                "head": None,
+                "threshold": self.threshold,
+                "method": Method.INTERLEAVED if chain.squared_reach else Method.DIRECT,
+                "note": f"chained from {links} comparison(s) of neighbours",
+            }
+        if self.pair.same_setup:
+            ratio = head / base if base else None
+            return {"ratio": ratio, "note": "timed apart; only an interleaved run can tell"}
+        return {"note": "the testbed's fingerprint changed between them"}
 
 
 @dataclass

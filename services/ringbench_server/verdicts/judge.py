@@ -65,7 +65,7 @@ def judge(session: Session, project: Project, testbed: Testbed, commit: Commit) 
         last = broken_off[-1]
         found.problems.append(f"{testbed.name}: job {last.id} {last.state}: {last.error}")
     awaited = _await_runs(session, testbed, commit, found.cases, measuring)
-    keys = _store_changes(session, testbed, commit, found.cases, awaited, policy)
+    keys = _store_changes(session, testbed, commit, found.cases, awaited)
     _refit_levels(session, testbed, commit)
 
     waits = bool(awaited) or (measuring and not complete)
@@ -149,14 +149,13 @@ def _store_changes(
     commit: Commit,
     cases: Sequence[Found],
     awaited: set[int],
-    policy: Policy,
 ) -> list[str]:
     """Returns the keys of those that someone could decide on."""
     series = select(Series.id).filter_by(testbed_id=testbed.id)
     session.execute(
         delete(Change).filter_by(commit_id=commit.id).where(Change.series_id.in_(series))
     )
-    made = [(found, found.as_case(policy)) for found in cases]
+    made = [(found, found.as_case()) for found in cases]
     rows = [
         {
             "commit_id": commit.id,
