@@ -15,7 +15,8 @@ typedef struct {
     LINE_ALIGNED uint16_t matrices[ROWS * 2 * SPLIT_PITCH], vectors[ROWS * SPLIT_PITCH];
 } products;
 
-static inline void evaluate(products *out, const uint16_t *matrix, const uint16_t *vector) {
+static inline void evaluate(products *out, const uint16_t *matrix, const uint16_t *wrapped,
+                            const uint16_t *vector) {
     for (int i = SPLIT_PRODUCTS * SPLIT_PITCH; i < ROWS * SPLIT_PITCH; i += LANES) {
         store(out->vectors + i, (vec){0});
         store(out->matrices + 2 * i, (vec){0});
@@ -24,14 +25,14 @@ static inline void evaluate(products *out, const uint16_t *matrix, const uint16_
 #if SPLIT_WIDE_COLUMNS
     for (int i = 0; i < SPLIT_WIDE_COLUMNS; i += 2 * LANES) {
         evaluate_vector_wide(out->vectors + i, vector + i);
-        evaluate_matrix_wide(out->matrices + i, matrix + i);
+        evaluate_matrix_wide(out->matrices + i, matrix + i, wrapped + i);
     }
 #endif
 #if SPLIT_WIDE_COLUMNS < SPLIT_PITCH
     for (int i = SPLIT_WIDE_COLUMNS; i < SPLIT_PITCH; i += LANES)
         evaluate_vector(out->vectors + i, vector + i);
     for (int i = SPLIT_WIDE_COLUMNS; i < SPLIT_PITCH; i += LANES)
-        evaluate_matrix(out->matrices + i, matrix + i);
+        evaluate_matrix(out->matrices + i, matrix + i, wrapped + i);
 #endif
 }
 

@@ -11,36 +11,34 @@
 #define WRAPPED(x) (x)
 #endif
 
-static inline void extend(uint16_t *out, const int16_t *a) {
-    for (int i = 0; i < RING_PADDED; i += LANES)
-        store(out + i, load(a + i));
-    for (int i = RING_PADDED; i < LENGTH; i += LANES)
-        store(out + i, (vec){0});
+/* `a` itself, or a copy in `room` with zeros after it if the blocks reach further. */
+static inline const uint16_t *extended(uint16_t room[LENGTH], const int16_t *a) {
+    if (IN_PLACE)
+        return (const uint16_t *)a;
+    for (int i = 0; i < LENGTH; i += LANES)
+        store(room + i, i < RING_PADDED ? load(a + i) : (vec){0});
+    return room;
 }
 
 /* `b` has LENGTH entries, zero past RING_N. */
 static inline void evaluate_ring(products *all, const int16_t *a, const uint16_t *b) {
     /* The diagonals are a, and a wrapped once. The outermost ones meet only padding. */
-    enum { MIDDLE = WHOLE_VECTORS(SPLIT_SIZE) };
-    LINE_ALIGNED uint16_t diagonals[MIDDLE + LENGTH];
-    for (int i = 0; i < MIDDLE - RING_N; i += LANES)
-        store(diagonals + i, (vec){0});
-    for (int i = 0; i < RING_N && !SPLIT_STARRED; i += LANES)
-        store(diagonals + MIDDLE - RING_N + i, WRAPPED(load(a + i)));
-    extend(diagonals + MIDDLE, a);
-    evaluate(all, diagonals + MIDDLE - (SPLIT_STARRED ? 0 : SPLIT_SIZE), b);
+    enum { PADDING = SPLIT_SIZE - RING_N, COPIED = SPLIT_COPIED_BLOCKS * SPLIT_BLOCK };
+    enum { READ = COPIED ? COPIED - SPLIT_BLOCK + SPLIT_PITCH : 0 };
+    LINE_ALIGNED uint16_t room[LENGTH], wrapped[READ + LANES];
+    const uint16_t *const matrix = extended(room, a);
+    for (int i = 0; i < PADDING; i += LANES)
+        store(wrapped + i, (vec){0});
+    for (int i = PADDING; i < READ; i += LANES)
+        store(wrapped + i, WRAPPED(load(matrix + i - PADDING)));
+    evaluate(all, matrix, wrapped, b);
 }
 
 /* Neither is inline, so that its stack is free again for the batches. */
 static __attribute__((noinline)) void evaluate_big(products *all, const int16_t *a,
                                                    const int16_t *b) {
-#if IN_PLACE
-    evaluate_ring(all, a, (const uint16_t *)b);
-#else
-    LINE_ALIGNED uint16_t vector[LENGTH];
-    extend(vector, b);
-    evaluate_ring(all, a, vector);
-#endif
+    LINE_ALIGNED uint16_t room[LENGTH];
+    evaluate_ring(all, a, extended(room, b));
 }
 
 static __attribute__((noinline)) void evaluate_small(products *all, const int16_t *a,

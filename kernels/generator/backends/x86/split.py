@@ -7,7 +7,8 @@ from generator.backends.x86 import split_inner as inner
 from generator.backends.x86 import split_outer as outer
 from generator.backends.x86.graph import AVX2, AVX512, AVX512_HALF
 from generator.backends.x86.registers import c_function
-from generator.backends.x86.split_division import Division, divide
+from generator.backends.x86.split_blocks import loads
+from generator.backends.x86.split_division import Division, ceil_div, divide
 from generator.methods.split import Plan, modulus_bits, sound_plan
 from generator.model import Impl
 
@@ -30,29 +31,41 @@ def _overview(division: Division) -> str:
     )
 
 
-def _outer_functions(division: Division, bits: int) -> Iterator[list[str]]:
+def _copied_blocks(division: Division, cyclic: bool) -> int:
+    """Of the matrix: those that are negated, or would start before the polynomial does."""
+    if division.plan.negacyclic:
+        return 0
+    padding = division.ways * division.size - division.coefficients
+    return ceil_div(padding, division.size) if cyclic else division.ways
+
+
+def _outer_functions(division: Division, bits: int, copied: int) -> Iterator[list[str]]:
     widths = {"_wide": AVX512} if division.wide_columns else {}
     if division.wide_columns < division.pitch:
         widths[""] = AVX512_HALF if division.paired else AVX2
     for suffix, vectors in widths.items():
         column = f"{vectors.lanes} coefficients of each block"
         rows = f"{division.products} products' rows, {division.pitch} apart"
-        for operand in ("matrix", "vector"):
-            graph = outer.evaluation(division, vectors, matrix=operand == "matrix")
+        for operand, blocks, sources in (
+            ("matrix", outer.diagonals(division, copied), ["in", "wrapped"]),
+            ("vector", loads("in", division.ways, division.size), ["in"]),
+        ):
+            graph = outer.evaluation(division, vectors, blocks, matrix=operand == "matrix")
             about = f"The outer levels on {column} of the {operand}, to the {rows}."
-            yield c_function(f"evaluate_{operand}{suffix}", about, graph, ["in"])
+            yield c_function(f"evaluate_{operand}{suffix}", about, graph, sources)
         about = f"From the {rows}, back to {column} of the result, reduced modulo 2^{bits}."
         graph = outer.recombination(division, vectors, bits)
         yield c_function(f"recombine{suffix}", about, graph, ["in"])
 
 
-def product_source(plan: Plan, size: int, bits: int, paired: bool) -> str:
-    """Defines the steps of a Toeplitz product, for at least `size` coefficients modulo 2^bits."""
+def product_source(plan: Plan, size: int, bits: int, paired: bool, cyclic: bool) -> str:
+    """Defines the steps of a Toeplitz product, for `size` coefficients modulo 2^bits."""
     division = divide(plan, size, paired)
+    copied = _copied_blocks(division, cyclic)
     matrix_graph, matrix_starts = inner.to_lanes(division, matrix=True)
     vector_graph, vector_starts = inner.to_lanes(division, matrix=False)
     macros = {
-        "STARRED": int(plan.negacyclic),
+        "COPIED_BLOCKS": copied,
         "SIZE": division.ways * division.size,
         "PRODUCTS": division.products,
         "BLOCK": division.size,
@@ -71,7 +84,7 @@ def product_source(plan: Plan, size: int, bits: int, paired: bool) -> str:
             *(f"#define SPLIT_{name} {value}" for name, value in macros.items()),
         ],
         ['#include "split/x86/lanes.h"'],
-        *_outer_functions(division, bits),
+        *_outer_functions(division, bits, copied),
         c_function(
             "matrices_to_lanes",
             "Transposes 16 matrices, and applies the middle levels.",
@@ -97,5 +110,6 @@ def product_source(plan: Plan, size: int, bits: int, paired: bool) -> str:
 
 def generate(impl: Impl, plan: str, paired: bool = False) -> dict[str, str]:
     scheme = impl.scheme
-    product = product_source(sound_plan(plan, scheme), scheme.n, modulus_bits(scheme), paired)
+    bits, cyclic = modulus_bits(scheme), scheme.ring == "cyclic"
+    product = product_source(sound_plan(plan, scheme), scheme.n, bits, paired, cyclic)
     return {"split_mul.c": product + '\n#include "split/x86/ring_mul.h"\n'}

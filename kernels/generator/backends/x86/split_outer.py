@@ -8,8 +8,19 @@ from generator.backends.x86.split_division import Division
 from generator.methods.split import Level
 
 
-def evaluation(division: Division, vectors: Vectors, matrix: bool) -> Graph:
-    """From blocks `size` apart at `in`, to the products' blocks `pitch` apart at `out`."""
+def diagonals(division: Division, copied: int) -> Values:
+    """The matrix's blocks. Those below the main diagonal are the polynomial at `in`, and those
+    above it are the same again, but for the outermost `copied` ones at `wrapped`."""
+    lower = loads("in", division.ways, division.size)
+    if division.plan.negacyclic:
+        return lower
+    starts = range(-division.ways * division.size, 0, division.size)[copied:]
+    upper = (Value(place=place("in", division.coefficients + start)) for start in starts)
+    return [*loads("wrapped", copied, division.size), *upper, *lower]
+
+
+def evaluation(division: Division, vectors: Vectors, blocks: Values, matrix: bool) -> Graph:
+    """From the blocks to the products' blocks, `pitch` apart at `out`."""
     graph = Graph(vectors)
 
     def evaluated(levels: Sequence[Level], values: Values) -> Iterator[Value]:
@@ -18,8 +29,7 @@ def evaluation(division: Division, vectors: Vectors, matrix: bool) -> Graph:
         for operand in operands(graph, levels[0], values, matrix) if levels else []:
             yield from evaluated(levels[1:], operand)
 
-    blocks = division.ways * (2 if matrix and not division.plan.negacyclic else 1)
-    for number, value in enumerate(evaluated(division.outer, loads("in", blocks, division.size))):
+    for number, value in enumerate(evaluated(division.outer, blocks)):
         graph.store(value, place("out", number * division.pitch))
     return graph
 
