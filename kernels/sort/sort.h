@@ -6,11 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SORT_MAX_COUNT 1280
-
 /* Sorts ascending as signed integers. `words` is 32-byte aligned, and has room for the scheme's n
- * rounded up to a multiple of 32 entries, which may be overwritten. `count` is at most n, and so at
- * most SORT_MAX_COUNT. */
+ * rounded up to a multiple of 32 entries, which may be overwritten. `count` is at most n. */
 #define sort_int32 RB_NAME(sort_int32)
 void sort_int32(int32_t *words, size_t count);
 

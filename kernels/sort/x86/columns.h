@@ -1,32 +1,25 @@
 /* A bitonic sorting network with a column in each lane: the steps within columns.
  *
- * Word i of column k has rank k * height + i, so nearly every comparison is between whole vectors.
- * A column is FEW_GROUPS or twice as many groups of 8, 10, 12 or 14 words. A group fits the
+ * Word i of column k has rank k * HEIGHT + i, so nearly every comparison is between whole vectors.
+ * The network is for the scheme's n. A column is 8 or 16 groups of 8 to 14 words. A group fits the
  * registers, and its choice of sizes avoids padding to a power of two: halving a bitonic sequence
  * needs only an even length, and an odd remainder is sorted outright. */
 #ifndef RB_SORT_COLUMNS_H
 #define RB_SORT_COLUMNS_H
 
+#define VECTOR_BYTES 32
+#include "params.h"
 #include "sort/sort.h"
 #include "x86/vector.h"
 
 enum {
     LANES = VECTOR_BYTES / 4,
-    MAX_GROUP = 14,
-    FEW_GROUPS = 64 / LANES,
-    MAX_GROUPS = 2 * FEW_GROUPS
+    GROUPS = RING_N <= LANES * 8 * 14 ? 8 : 16,
+    GROUP = (RING_N + 2 * LANES * GROUPS - 1) / (2 * LANES * GROUPS) * 2,
+    HEIGHT = GROUPS * GROUP,
 };
 
-static inline int groups_for(int count) {
-    return count <= LANES * FEW_GROUPS * MAX_GROUP ? FEW_GROUPS : MAX_GROUPS;
-}
-
-static inline int group_for(int count) {
-    int group = 8;
-    while (LANES * groups_for(count) * group < count)
-        group += 2;
-    return group;
-}
+_Static_assert(8 <= GROUP && GROUP <= 14, "a group fits the registers");
 
 INLINE void order(vec *low, vec *high) {
     const vec smaller = V(min_epi32)(*low, *high);
@@ -86,75 +79,75 @@ INLINE void sort_bitonic(vec *x, int count) {
     }
 }
 
-INLINE void sort_each_group(vec *words, int height, int group, int bitonic) {
-    for (; height > 0; height -= group, words += group) {
-        vec x[MAX_GROUP];
-        foreach (i, group)
-            x[i] = words[i];
+INLINE void sort_groups(vec *words, const void *in, int height, int bitonic) {
+    typedef vec unaligned __attribute__((aligned(4)));
+#pragma GCC unroll 1
+    for (int at = 0; at < height; at += GROUP) {
+        vec x[GROUP];
+        foreach (i, GROUP)
+            x[i] = ((const unaligned *)in)[at + i];
         if (bitonic)
-            sort_bitonic(x, group);
+            sort_bitonic(x, GROUP);
         else
-            sort_vectors(x, group);
-        foreach (i, group)
-            words[i] = x[i];
+            sort_vectors(x, GROUP);
+        foreach (i, GROUP)
+            words[at + i] = x[i];
     }
 }
 
-static void sort_groups(vec *words, int height, int group, int bitonic) {
-    if (group == 8)
-        sort_each_group(words, height, 8, bitonic);
-    else if (group == 10)
-        sort_each_group(words, height, 10, bitonic);
-    else if (group == 12)
-        sort_each_group(words, height, 12, bitonic);
-    else
-        sort_each_group(words, height, 14, bitonic);
+static __attribute__((noinline)) void sort_any_groups(vec *words, const void *in, int height) {
+    sort_groups(words, in, height, 0);
+}
+
+static __attribute__((noinline)) void sort_bitonic_groups(vec *words) {
+    sort_groups(words, words, HEIGHT, 1);
 }
 
 /* Splits every `count` groups into bitonic groups in rising order. They hold one bitonic sequence,
  * or with `two_runs` two sorted ones, of which the second is read backwards. */
-INLINE void split_each(vec *words, int height, int group, int count, int two_runs) {
-    for (; height > 0; height -= count * group, words += count * group)
-        for (int i = 0; i < group; i++) {
-            vec *upper = words + (two_runs ? group - 1 - i : i), x[MAX_GROUPS];
+INLINE void split_each(vec *words, int count, int two_runs) {
+#pragma GCC unroll 1
+    for (vec *const end = words + HEIGHT; words < end; words += count * GROUP)
+#pragma GCC unroll 2
+        for (int i = 0; i < GROUP; i++) {
+            vec *upper = words + (two_runs ? GROUP - 1 - i : i), x[GROUPS];
             foreach (k, count)
-                x[k] = (k < count / 2 ? words + i : upper)[k * group];
+                x[k] = (k < count / 2 ? words + i : upper)[k * GROUP];
             foreach (k, count / 2)
                 order(x + k, two_runs ? x + count - 1 - k : x + count / 2 + k);
             sort_bitonic(x, count / 2);
             sort_bitonic(x + count / 2, count / 2);
             foreach (k, count)
-                (k < count / 2 ? words + i : upper)[k * group] = x[k];
+                (k < count / 2 ? words + i : upper)[k * GROUP] = x[k];
         }
 }
 
-static void sort_columns(vec *words, int height, int group) {
-    sort_groups(words, height, group, 0);
-    for (int count = 2; count * group <= height; count *= 2) {
-        if (count == 2)
-            split_each(words, height, group, 2, 1);
-        else if (count == 4)
-            split_each(words, height, group, 4, 1);
-        else if (count == 8 && MAX_GROUPS > 8)
-            split_each(words, height, group, 8, 1);
-        else
-            split_each(words, height, group, MAX_GROUPS, 1);
-        sort_groups(words, height, group, 1);
+/* Copies `count` words, and fills the rest with the largest, which sorts last. */
+static void load_columns(vec *words, int height, const int32_t *in, int count) {
+    const vec largest = _mm256_set1_epi32(INT32_MAX), *from = (const vec *)in;
+    const int whole = count / LANES;
+    for (int i = 0; i < height; i++)
+        words[i] = i < whole ? from[i] : largest;
+    if (count % LANES) {
+        const vec lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+        const vec real = _mm256_cmpgt_epi32(_mm256_set1_epi32(count % LANES), lanes);
+        words[whole] = _mm256_blendv_epi8(largest, from[whole], real);
     }
 }
 
-/* Transposes the 4 x 4 matrices in each 128 bits of the first four rows, and of the next four. */
-INLINE void transpose_quads(vec quads[8], const vec rows[8]) {
-    vec pairs[8];
-    for (int k = 0; k < 8; k += 2) {
-        pairs[k] = V(unpacklo_epi32)(rows[k], rows[k + 1]);
-        pairs[k + 1] = V(unpackhi_epi32)(rows[k], rows[k + 1]);
-    }
-    for (int k = 0; k < 8; k += 2) {
-        const vec *from = pairs + (k & 4) + (k >> 1 & 1);
-        quads[k] = V(unpacklo_epi64)(from[0], from[2]);
-        quads[k + 1] = V(unpackhi_epi64)(from[0], from[2]);
-    }
+/* Unsorted words may go anywhere. Groups that need no filling are read from where they are. */
+static void sort_columns(vec *words, const int32_t *in, int count) {
+    int whole = HEIGHT;
+    while (LANES * whole > count)
+        whole -= GROUP;
+    load_columns(words + whole, HEIGHT - whole, in + LANES * whole, count - LANES * whole);
+    sort_any_groups(words, in, whole);
+    sort_any_groups(words + whole, words + whole, HEIGHT - whole);
+    foreach (level, 4)
+        if (2 << level <= GROUPS) {
+            split_each(words, 2 << level, 1);
+            sort_bitonic_groups(words);
+        }
 }
 
 #endif
