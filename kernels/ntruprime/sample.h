@@ -10,6 +10,9 @@
 /* The length of a `words` array, which is 32-byte aligned: the sort wants the spare room. */
 #define SAMPLE_ROOM ((RING_N + 31) / 32 * 32)
 
+/* A word is 2^15 (R + 1) more than its halves say once they are read as signed. */
+#define UNIFORM_OFFSET ((int16_t)(0x80008000u % RING_Q) - (RING_Q - 1) / 2)
+
 /* Ternary, at any weight. */
 #define sample_small RB_NAME(sample_small)
 void sample_small(int8_t *s, const uint32_t *words);

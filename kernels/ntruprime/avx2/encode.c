@@ -3,17 +3,12 @@
  * radix_split_pair. The last entry of a list, which has a modulus of its own, stays in a register.
  */
 #include "ntruprime/encode.h"
-#include "ntruprime/field.h"
 #include "ntruprime/radix.h"
-#include "ntruprime/x86/lanes.h"
+#include "ntruprime/x86/field_lanes.h"
 
 #include "radix_codes.h"
 
 enum { FEW_PAIRS = 6, LIST_ROOM = RING_PADDED / 2 + 2 * RADIX_STEP };
-
-INLINE lanes each(int x) {
-    return _mm256_set1_epi16((int16_t)x);
-}
 
 /* Vectors overrun their pairs, so they need later bytes to run into. */
 INLINE int in_vectors(const struct radix_merge *bulk, int bytes_left) {

@@ -1,6 +1,6 @@
 /* Thirty-two coefficients, each plus 1, are eight bytes. */
 #include "ntruprime/encode.h"
-#include <immintrin.h>
+#include "ntruprime/x86/field_lanes.h"
 #include <string.h>
 
 enum { WHOLE_BYTES = RING_N / 4 };
@@ -23,12 +23,9 @@ static inline __m256i merged(const int8_t *s) {
 void encode_small(uint8_t *restrict bytes, const int8_t *restrict s) {
     for (int i = 0; i < WHOLE_BYTES; i += 32) {
         const int8_t *const from = s + 4 * start(i, 32);
-        const __m256i packed =
-            _mm256_packus_epi16(_mm256_packus_epi32(merged(from), merged(from + 32)),
-                                _mm256_packus_epi32(merged(from + 64), merged(from + 96)));
-        _mm256_storeu_si256(
-            (__m256i_u *)(bytes + start(i, 32)),
-            _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+        const lanes words[4] = {merged(from), merged(from + 32), merged(from + 64),
+                                merged(from + 96)};
+        lanes_store(bytes + start(i, 32), lanes_to_bytes(words));
     }
     bytes[WHOLE_BYTES] = (uint8_t)(s[RING_N - 1] + 1);
 }

@@ -6,9 +6,6 @@
 /* Flipping it makes the signed order of words their unsigned order. */
 #define SIGN_BIT 0x80000000u
 
-/* A word is 2^15 (R + 1) more than its halves say once they are read as signed. */
-#define UNIFORM_OFFSET ((int16_t)(0x80008000u % RING_Q) - FIELD_HALF)
-
 void sample_small(int8_t *restrict s, const uint32_t *restrict words) {
     for (int i = 0; i < RING_N; i++)
         s[i] = (int8_t)((int32_t)((words[i] & 0x3fffffff) * 3 >> 30) - 1);

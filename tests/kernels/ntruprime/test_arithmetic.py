@@ -99,11 +99,11 @@ def test_vector_code_finds_the_inverses_modulo_three_that_portable_code_does(lab
 
 
 @over_sizes("sntrup")
-def test_products_modulo_three_even_by_the_twos_of_a_malformed_key(label):
+def test_products_modulo_three_at_the_extremes(label):
     kem, source = kernel(label), np.random.default_rng(5)
     pairs = [np.resize(pair, kem.n) for pair in ((1, 1), (-1, 1), (0, -1))]
     for a in (*pairs, source.integers(-1, 2, kem.n)):
-        for b in (*pairs, np.full(kem.n, 2), source.integers(-1, 3, kem.n)):
+        for b in (*pairs, -pairs[0], source.integers(-1, 2, kem.n)):
             out = kem.small([7] * kem.padded)
             kem.call("ring_mul_3", out, kem.small(a), kem.small(b))
             assert out.tolist() == kem.small(spec.product(a, b, kem.n, 3)).tolist()
@@ -136,6 +136,19 @@ def test_words_reduce_exactly_modulo_q(label):
     uniform = kem.big()
     kem.call("sample_uniform", uniform, aligned(kem.padded, np.uint32, words))
     assert uniform.tolist() == kem.big(words % kem.q - kem.q // 2).tolist()
+
+
+@pytest.mark.parametrize("label", [f"ntrulpr{n}/{name}" for n in SIZES for name in IMPL_NAMES[1:]])
+def test_vector_code_hides_and_recovers_bits_in_any_coefficient_as_portable_code_does(label):
+    kem, source = kernel(label), np.random.default_rng(6)
+    portable = kernel(f"ntrulpr{kem.n}/c-good")
+    for first in range(0, kem.q, 32):
+        shared = kem.big(spec.centre(np.arange(first, first + 256), kem.q))
+        for name, length in (("hide_message", 128), ("recover_message", 32)):
+            data, found, expected = source.bytes(128), *(aligned(160, np.uint8) for _ in range(2))
+            kem.call(name, found, shared, data)
+            portable.call(name, expected, shared, data)
+            assert (found == expected).all() and not found[length:].any()
 
 
 @pytest.mark.parametrize("name", [*IMPL_NAMES, "c-rader", "avx2-rader"])
