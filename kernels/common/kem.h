@@ -4,7 +4,7 @@
 
 #include "api.h"
 
-#if defined(KEM_OPEN_HASH) && (!KEM_OPEN_HASH || defined(RB_OWN_HASHES))
+#if defined(KEM_OPEN_HASH) && defined(RB_OWN_HASHES)
 #undef KEM_OPEN_HASH
 #endif
 

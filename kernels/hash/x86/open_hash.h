@@ -1,5 +1,5 @@
 /* A SHA3-256 whose last blocks are still to be absorbed, so that common/api.c can wipe the stack
- * meanwhile. Scalar Keccak leaves the vector stores idle. */
+ * meanwhile. Keccak leaves the vector stores idle. */
 #ifndef RB_OPEN_HASH_H
 #define RB_OPEN_HASH_H
 
@@ -13,7 +13,7 @@ typedef struct {
     int count; /* of the blocks, which are padded */
 } open_hash;
 
-/* Writes the digest, and zeroes `length` bytes as `wipe` does. Returns 0. */
+/* Writes the digest, and zeroes `length` bytes, aligned to 32, as `wipe` does. Returns 0. */
 #define close_hash RB_NAME(close_hash)
 int close_hash(uint8_t digest[32], open_hash *hash, void *memory, size_t length);
 

@@ -65,14 +65,14 @@ void saber_prepare(saber_prepared *prepared, const int8_t *s) {
 void saber_dot(int16_t *c, const int16_t *a, const saber_prepared *prepared) {
     const __m256i half = _mm256_set1_epi16(RING_Q / 2);
     __m256i centred[SABER_VECTOR_N / 16];
-    polynomial values[SABER_RANK], sum;
+    polynomial values[SABER_RANK];
     for (int i = 0; i < SABER_VECTOR_N / 16; i++)
         centred[i] = _mm256_sub_epi16(((const __m256i *)a)[i] ^ half, half);
     forward(values, centred, 0);
-    multiply_blocks(&sum, values, prepared);
-    backward(&sum);
+    multiply_blocks(values, values, prepared);
+    backward(values);
     for (int i = 0; i < PAIRS; i++) {
-        const __m256i *residues = sum.vector + 2 * i;
+        const __m256i *residues = values->vector + 2 * i;
         ((__m256i *)c)[i] = recombine(_mm256_permute2x128_si256(residues[0], residues[1], 0x20),
                                       _mm256_permute2x128_si256(residues[0], residues[1], 0x31));
     }

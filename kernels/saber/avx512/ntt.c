@@ -89,7 +89,7 @@ INLINE void backward(vec v[VECTORS]) {
 
 void saber_dot(int16_t *c, const int16_t *a, const saber_prepared *prepared) {
     const vec half = _mm512_set1_epi16(RING_Q / 2);
-    polynomial values[SABER_RANK], sum;
+    polynomial values[SABER_RANK];
     vec v[VECTORS];
 #pragma GCC unroll 1
     for (int j = 0; j < SABER_RANK; j++, a += RING_N) {
@@ -102,9 +102,9 @@ void saber_dot(int16_t *c, const int16_t *a, const saber_prepared *prepared) {
         split_layer(v, 4);
         finish_forward(values + j, v);
     }
-    multiply_blocks(&sum, values, prepared);
+    multiply_blocks(values, values, prepared);
     foreach (i, VECTORS)
-        v[i] = sum.vector[i];
+        v[i] = values->vector[i];
     backward(v);
     foreach (i, PAIRS) {
         const vec first = _mm512_shuffle_i64x2(v[2 * i], v[2 * i + 1], 0x88);

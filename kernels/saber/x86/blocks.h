@@ -40,6 +40,7 @@ INLINE vec narrow(vec even, vec odd) {
     return reduce(V(sub_epi16)(high, V(mulhi_epi16)(multiple, (vec)PRIME)));
 }
 
+/* `out` may be the first of `a`. */
 INLINE void multiply_blocks(polynomial *out, const polynomial a[SABER_RANK],
                             const saber_prepared *prepared) {
 #pragma GCC unroll 1
