@@ -10,9 +10,10 @@ import pytest
 
 from generator import manifest
 from generator.emit import emit
+from tests.support.matrix import IMPLS
 
 pytestmark = pytest.mark.full
-SCHEMES = ("ntruhps2048509", "ntruhrss701", "lightsaber", "sntrup653", "ntrulpr653")
+SCHEMES = [impl.scheme for impl in IMPLS if impl.name == "ref"]
 HARNESS = Path(__file__).with_name("any_input.c")
 ASSUMED = (
     "api",
