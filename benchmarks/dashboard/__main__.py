@@ -10,9 +10,10 @@ from statistics import median
 import typer
 
 from benchmarks.dashboard.findings import ALERTS, add_findings
-from benchmarks.dashboard.visits import visit
+from benchmarks.dashboard.visits import pid_of, visit
+from benchmarks.meter import Meter
 from benchmarks.service import dataset
-from benchmarks.stack import start_service
+from benchmarks.stack import Service, start_service
 from ringbench.cli.console import print_table
 from tests.support.browser import chromium
 
@@ -38,23 +39,27 @@ def views(commits: int) -> dict[str, str]:
     }
 
 
-def report(url: str, commits: int, repeats: int) -> bool:
+def report(service: Service, commits: int, repeats: int) -> bool:
     """Prints the table, and returns whether every target is met."""
     paths = {name: f"/p/{dataset.PROJECT}{path}" for name, path in views(commits).items()}
     with chromium() as browser:
+        meter = Meter(pid_of(browser), service.api.pid, service.postgres.pid)
         # In rounds, so that a slow minute of the machine does not fall on one view.
-        rounds = [[visit(browser, url, path) for path in paths.values()] for _ in range(repeats)]
+        rounds = [
+            [visit(browser, meter, service.url, path) for path in paths.values()]
+            for _ in range(repeats)
+        ]
     rows, met = [], True
     for name, *visits in zip(paths, *rounds, strict=True):
         *times, sizes = zip(*map(astuple, visits), strict=True)
-        shown, complete, again = map(median, times)
+        shown, complete, processor, again = map(median, times)
         size = max(sizes)
         fine = complete < MAX_MILLISECONDS and (name != "overview" or size < MAX_KILOBYTES)
         met &= fine
-        figures = (f"{figure:,.0f}" for figure in (shown, complete, again, size))
+        figures = (f"{figure:,.0f}" for figure in (shown, complete, processor, again, size))
         rows.append((name, *figures, "" if fine else "MISSED"))
-    headings = ["view", "data ms", "complete ms", "reloaded ms", "KB sent", ""]
-    print_table(headings, rows, right=(1, 2, 3, 4))
+    headings = ["view", "data ms", "complete ms", "processor ms", "reloaded ms", "KB sent", ""]
+    print_table(headings, rows, right=(1, 2, 3, 4, 5))
     print(f"Targets: complete in under {MAX_MILLISECONDS} ms; overview under {MAX_KILOBYTES} KB")
     print(f"{os.cpu_count()} cores; load average {os.getloadavg()[0]:.1f} over a minute")
     return met
@@ -65,12 +70,12 @@ def main(
     repeats: int = typer.Option(5, min=1, help="Visits to each view, with an empty cache."),
 ) -> None:
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        url = start_service(stack, Path(folder)).url
+        service = start_service(stack, Path(folder))
         print(f"Filling to {commits * dataset.CASES * dataset.TESTBEDS:,} results", flush=True)
         dataset.create_frame()
         dataset.add_commits(range(commits), measured=True)
         add_findings()
-        raise typer.Exit(not report(url, commits, repeats))
+        raise typer.Exit(not report(service, commits, repeats))
 
 
 if __name__ == "__main__":

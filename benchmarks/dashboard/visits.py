@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from playwright.sync_api import Browser, Page
 
+from benchmarks.meter import Meter
 from tests.support.browser import open_page, settle
 
 # Chromium is busy with a new window, and with closing the last, for about this long.
@@ -25,25 +26,37 @@ class Visit:
 
     data_shown: float
     complete: float
+    processor: float
     complete_again: float
     kilobytes: float
 
 
-def visit(browser: Browser, origin: str, path: str) -> Visit:
+def pid_of(browser: Browser) -> int:
+    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    return next(int(process["id"]) for process in processes if process["type"] == "browser")
+
+
+def visit(browser: Browser, meter: Meter, origin: str, path: str) -> Visit:
     with open_page(browser, origin) as page:
         page.add_init_script(_WATCH)
-        complete = _load(page, path)
+        complete, processor = _load(page, meter, path)
         data_shown = page.wait_for_function("() => window.shownAt").json_value()
         kilobytes = page.evaluate(_BYTES) / 1000
-        return Visit(data_shown, complete, _load(page, path), kilobytes)
+        return Visit(data_shown, complete, processor, _load(page, meter, path)[0], kilobytes)
 
 
-def _load(page: Page, path: str) -> float:
+def _load(page: Page, meter: Meter, path: str) -> tuple[float, float]:
+    """By the page's own clock, and in processor time."""
+    milliseconds: list[float] = []
+
+    def draw() -> None:
+        page.goto(path, wait_until="commit")
+        settle(page)
+        milliseconds.append(page.evaluate("performance.now()"))
+
     time.sleep(_WINDOW_SECONDS)
-    page.goto(path, wait_until="commit")
-    settle(page)
-    milliseconds = page.evaluate("performance.now()")
+    cost = meter.seconds(draw)
     # An error page would be quick too.
     if errors := page.get_by_role("alert").all_inner_texts():
         raise SystemExit(f"{path}: {errors[0]}")
-    return float(milliseconds)
+    return milliseconds[0], 1000 * cost.processor

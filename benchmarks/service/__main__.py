@@ -9,9 +9,9 @@ from pathlib import Path
 
 import typer
 
+from benchmarks.meter import Meter
 from benchmarks.service import dataset, loads
 from benchmarks.service.imports import largest_imports
-from benchmarks.service.meter import Meter
 from benchmarks.service.report import Figure, report
 from benchmarks.stack import start, start_service
 from ringbench.system.client import Client

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from sqlalchemy import func, select
 
+from benchmarks.meter import Cost, Meter
 from benchmarks.service.dataset import CASES, PROJECT, TESTBEDS, sha_at
-from benchmarks.service.meter import Cost, Meter
 from ringbench.system.client import Client
 from ringbench_server.core.db import transaction
 from ringbench_server.jobs.models import Job

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import typer
 
-from benchmarks.service.meter import Cost
+from benchmarks.meter import Cost
 from ringbench.cli.console import print_table
 
 

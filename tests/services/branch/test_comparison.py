@@ -17,6 +17,14 @@ def test_stored_counts_get_a_verdict(lab):
     assert compare(lab, unmeasured, head)["verdict"] == "inconclusive"
 
 
+def test_the_limit_cuts_the_smallest_changes_and_no_regression(lab):
+    (base,) = lab.push(dict.fromkeys("abcde", 1000))
+    (head,) = lab.push({"a": 1100, "b": 1200, "c": 900, "d": 800, "e": 1001})
+    found = lab.call("GET", f"/compare?base={base}&head={head}&limit=1")
+    assert [case["impl"] for case in found["cases"]] == ["b", "a", "d"]
+    assert found["left_out"] == {"improved": 1, "unchanged": 1}
+
+
 def test_times_get_a_verdict_unasked_and_across_commits_from_their_chain(lab):
     lab.runner.metric, shas = "ticks", []
     for lab.runner.stored_factor, cost in [(1, 1000), (1.7, 1001), (0.5, 1500), (0.6, 1501)]:

@@ -1,4 +1,4 @@
-"""Wall-clock time and, since other work may share the machine, the service's processor time."""
+"""Wall-clock time and, since other work may share the machine, processor time."""
 
 import time
 from collections.abc import Callable
@@ -27,7 +27,8 @@ class Meter:
 
     def _clocks(self) -> dict[int, float]:
         clocks = {}
-        for process in (each for root in self._roots for each in (root, *root.children())):
+        children = [child for root in self._roots for child in root.children(recursive=True)]
+        for process in (*self._roots, *children):
             with suppress(OSError):
                 # What clock_getcpuclockid gives on Linux. /proc counts only in steps of 10 ms.
                 clocks[process.pid] = time.clock_gettime(~process.pid << 3 | 2)
