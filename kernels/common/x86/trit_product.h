@@ -104,58 +104,79 @@ INLINE void tabulate(int64_t tables[REACH_0], const int8_t *vector) {
                                _mm256_shuffle_epi8(imaginary << 4, with_each(logs[1] + t));
 }
 
+/* Only the look-ups use the widest vectors, which hold SPAN of the others. */
+#ifdef __AVX512BW__
+typedef __m512i wide;
+#define WIDE(name) _mm512_##name
+#else
+typedef __m256i wide;
+#define WIDE(name) _mm256_##name
+#endif
+
+enum { SPAN = sizeof(wide) / sizeof(vec), LEAF_WIDES = (LEAF_VECTORS + SPAN - 1) / SPAN };
+
 /* Bytewise sums, which wrap: of the look-ups, and of their 16-bit lanes a nibble lower. */
 typedef struct {
-    vec plain, lowered;
+    union {
+        wide whole;
+        vec part[SPAN];
+    } plain, lowered;
 } nibble_sums;
 
-INLINE vec loaded_once(const int8_t *from) {
-    vec x = load_bytes(from);
+INLINE wide loaded_once(const int8_t *from) {
+    wide x;
+    memcpy(&x, from, sizeof x);
     __asm__ volatile("" : "+v"(x));
     return x;
 }
 
 /* Tables that are 32 apart meet the same vectors of logarithms, which slide through registers. */
-INLINE void pass(nibble_sums out[LEAF_VECTORS], const int64_t *tables, const int8_t *logs,
+INLINE void pass(nibble_sums out[LEAF_WIDES], const int64_t *tables, const int8_t *logs,
                  int count) {
-    vec table[LEAF_VECTORS], window[2 * LEAF_VECTORS];
+    wide table[LEAF_VECTORS], window[2 * LEAF_VECTORS];
     foreach (r, count)
-        table[r] = _mm256_set1_epi64x(tables[32 * r]);
-    foreach (r, count - 1)
+        table[r] = (wide){0} + tables[32 * r];
+    foreach (r, count - SPAN)
         window[r] = loaded_once(logs + 32 * (r + 1 - count));
-    foreach (k, LEAF_VECTORS) {
-        vec x = _mm256_setzero_si256();
-        window[k + count - 1] = loaded_once(logs + 32 * k);
-        foreach (r, count)
-            x = settled(
-                _mm256_add_epi8(x, _mm256_shuffle_epi8(table[count - 1 - r], window[k + r])));
-        out[k].plain = _mm256_add_epi8(out[k].plain, x);
-        out[k].lowered = _mm256_add_epi8(out[k].lowered, _mm256_srli_epi16(x, 4));
-        __asm__ volatile("" : : "r"(out) : "memory");
+    foreach (k, LEAF_WIDES) {
+        wide x = {0};
+        foreach (r, SPAN)
+            window[SPAN * k + count - 1 - r] = loaded_once(logs + 32 * (SPAN * k - r));
+        foreach (r, count) {
+            x = WIDE(add_epi8)(x, WIDE(shuffle_epi8)(table[count - 1 - r], window[SPAN * k + r]));
+            __asm__("" : "+v"(x));
+        }
+        out[k].plain.whole = WIDE(add_epi8)(out[k].plain.whole, x);
+        out[k].lowered.whole = WIDE(add_epi8)(out[k].lowered.whole, WIDE(srli_epi16)(x, 4));
+        if (SPAN == 1) /* sixteen registers do not hold the sums as well */
+            __asm__ volatile("" : : "r"(out) : "memory");
     }
 }
 
 /* Each byte of the sums is the total of one nibble and 16 times that of the next. Modulo 16 those
  * are the bytes' own lower nibbles, which can therefore be taken away. */
-INLINE void part_nibbles(vec *even, vec *odd, nibble_sums x) {
+INLINE void part_nibbles(vec *even, vec *odd, vec plain, vec lowered) {
     const vec low = _mm256_set1_epi8(15);
-    *even = _mm256_sub_epi8(x.plain, _mm256_slli_epi16(x.lowered & low, 4));
-    *odd = _mm256_sub_epi8(x.lowered, _mm256_srli_epi16(x.plain, 4) & _mm256_set1_epi16(0xf0));
+    *even = _mm256_sub_epi8(plain, _mm256_slli_epi16(lowered & low, 4));
+    *odd = _mm256_sub_epi8(lowered, _mm256_srli_epi16(plain, 4) & _mm256_set1_epi16(0xf0));
 }
 
 static __attribute__((noinline)) void leaf_product(int8_t *out, const int8_t *diagonals,
                                                    const int8_t *vector) {
     enum { FULL_PASSES = LEAF - 32 * (LEAF_VECTORS - 1) };
     RB_ALIGNED int64_t tables[REACH_0];
-    RB_ALIGNED int8_t logs[2 * REACH_0];
+    RB_ALIGNED int8_t logs[REACH_0 + LEAF_WIDES * sizeof(wide)];
+    memset(logs + 2 * REACH_0, 0, sizeof logs - 2 * REACH_0);
     foreach (i, 2 * LEAF_VECTORS)
         store_bytes(logs + 32 * i, logarithms(load_bytes(diagonals - REACH_0 + 32 * i)));
     tabulate(tables, vector);
 #pragma GCC unroll 1
     for (int first = 0; first < 32; first += PASSES) {
-        nibble_sums sums[LEAF_VECTORS];
-        foreach (k, LEAF_VECTORS)
-            sums[k].plain = sums[k].lowered = settled(_mm256_setzero_si256());
+        nibble_sums sums[LEAF_WIDES];
+        wide zero = {0};
+        __asm__("" : "+v"(zero)); /* or it would be a string instruction */
+        foreach (k, LEAF_WIDES)
+            sums[k].plain.whole = sums[k].lowered.whole = zero;
 #pragma GCC unroll 1
         for (int t = first; t < first + PASSES; t++)
             if (t < FULL_PASSES)
@@ -164,7 +185,8 @@ static __attribute__((noinline)) void leaf_product(int8_t *out, const int8_t *di
                 pass(sums, tables + t, logs + REACH_0 - t, LEAF_VECTORS - 1);
         foreach (k, LEAF_VECTORS) {
             vec totals[2];
-            part_nibbles(totals, totals + 1, sums[k]);
+            part_nibbles(totals, totals + 1, sums[k / SPAN].plain.part[k % SPAN],
+                         sums[k / SPAN].lowered.part[k % SPAN]);
             foreach (side, 2) {
                 int8_t *const to = out + side * REACH + 32 * k;
                 const vec total = nibble_sum(totals[side]);

@@ -51,16 +51,19 @@ INLINE void multiply_two_blocks(int16_t *pairs, const int16_t *windows) {
 
 INLINE void multiply_rows(lanes rows[2], const int16_t *windows[2][2], const int16_t *pairs[2][2],
                           enum pair_kind kind) {
-    __m512i sums[2] = {0};
-    foreach (column, 2)
-        foreach (j, BLOCK / 2)
+    /* A sum for each entry of the matrix: with two, the multiplications would wait in line. */
+    __m512i sums[2][2] = {0};
+    foreach (j, BLOCK / 2)
+        foreach (column, 2)
             foreach (row, 2) {
                 const __m512i window = _mm512_loadu_si512(windows[row][column]);
                 const __m512i columns = window_columns(window, 2 * j + extra_x(kind, row, column));
-                sums[row] =
-                    accumulate(sums[row], column + j == 0, columns, pairs[row][column] + 2 * j);
+                sums[column][row] =
+                    accumulate(sums[column][row], j == 0, columns, pairs[row][column] + 2 * j);
             }
-    const __m512i both = divide_by_r(sums);
+    foreach (row, 2)
+        sums[0][row] = _mm512_add_epi32(sums[0][row], sums[1][row]);
+    const __m512i both = divide_by_r(sums[0]);
     rows[0] = _mm512_castsi512_si256(both);
     rows[1] = _mm512_extracti64x4_epi64(both, 1);
 }

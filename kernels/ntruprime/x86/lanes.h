@@ -34,6 +34,20 @@ static inline lanes lanes_repeat(const int16_t *pair) {
     return V(set1_epi32)(both);
 }
 
+#if VECTOR_BYTES == 64
+static inline lanes lanes_repeat_halves(const int16_t *first, const int16_t *second) {
+    return _mm512_mask_broadcastd_epi32(lanes_repeat(first), 0xff00, _mm_loadu_si32(second));
+}
+
+static inline lanes lanes_first_halves(lanes a, lanes b) {
+    return _mm512_inserti64x4(a, _mm512_castsi512_si256(b), 1);
+}
+
+static inline lanes lanes_second_halves(lanes a, lanes b) {
+    return _mm512_shuffle_i64x2(a, b, _MM_SHUFFLE(3, 2, 3, 2));
+}
+#endif
+
 static inline lanes lanes_zero(void) {
     return V_WHOLE(setzero)();
 }

@@ -24,18 +24,24 @@ void sample_small(int8_t *s, const uint32_t *words) {
     take_digits(s, words, 0);
 }
 
+/* The digit becomes 0 or 2 in the first `weighty` words of a vector, and 1 in the others. Flipping
+ * the sign makes the signed order of words their unsigned order. */
+INLINE void set_digits(uint32_t *words, int weighty) {
+    typedef int32_t by_word __attribute__((vector_size(VECTOR_BYTES)));
+    const by_word others = (by_word){0, 1, 2, 3, 4, 5, 6, 7} >= weighty;
+    const by_word kept = ~(1 | (others & 2)), flipped = INT32_MIN | (others & 1);
+    lanes_store(words, (lanes_load(words) & (lanes)kept) ^ (lanes)flipped);
+}
+
 void sample_short(int8_t *s, uint32_t *words) {
-    foreach (i, (RING_N + WORDS - 1) / WORDS) {
-        /* The digit becomes 0 or 2 in the first PRIME_WEIGHT words, and 1 in the others. Flipping
-         * the sign makes the signed order of words their unsigned order. */
-#define BY_WORD(first, others, k) (WORDS * i + (k) < PRIME_WEIGHT ? (first) : (others))
-#define BY_WORDS(...)                                                                              \
-    _mm256_setr_epi32(BY_WORD(__VA_ARGS__, 0), BY_WORD(__VA_ARGS__, 1), BY_WORD(__VA_ARGS__, 2),   \
-                      BY_WORD(__VA_ARGS__, 3), BY_WORD(__VA_ARGS__, 4), BY_WORD(__VA_ARGS__, 5),   \
-                      BY_WORD(__VA_ARGS__, 6), BY_WORD(__VA_ARGS__, 7))
-        lanes_store(words + WORDS * i, (lanes_load(words + WORDS * i) & BY_WORDS(~1, ~3)) ^
-                                           BY_WORDS(INT32_MIN, INT32_MIN | 1));
-    }
+    enum { BORDER = PRIME_WEIGHT / WORDS * WORDS };
+#pragma GCC unroll 8
+    for (int i = 0; i < BORDER; i += WORDS)
+        set_digits(words + i, WORDS);
+    set_digits(words + BORDER, PRIME_WEIGHT - BORDER);
+#pragma GCC unroll 8
+    for (int i = BORDER + WORDS; i < RING_N; i += WORDS)
+        set_digits(words + i, 0);
     sort_int32((int32_t *)words, RING_N);
     take_digits(s, words, 1);
 }

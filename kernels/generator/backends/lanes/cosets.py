@@ -9,13 +9,8 @@ x^16 - root. ntruprime/x86/blocks.h multiplies a block of `pairs` by a `window`.
 from collections.abc import Sequence
 
 from generator.backends.c_text import function, header, source
-from generator.backends.lanes.program import (
-    Program,
-    Value,
-    shrunk_bound,
-    split_addresses,
-    split_program,
-)
+from generator.backends.lanes.program import Program, Value, shrunk_bound
+from generator.backends.lanes.rows import RowPairs, Rows
 from generator.math.bounds import montgomery_bound
 from generator.math.centring import fold_limit
 from generator.math.modular import Field
@@ -29,9 +24,10 @@ COPYING = "int16_t *out, const int16_t *in"
 
 
 class CosetPlan:
-    """The stages on whole pieces suit vectors of any width, so they get a file of their own."""
+    """The stages use the widest vectors, unlike their callers, so they get a file of their own."""
 
-    def __init__(self, field: Field, pieces: int, stem: str) -> None:
+    def __init__(self, field: Field, pieces: int, stem: str, isa: str) -> None:
+        self.rows = RowPairs if isa == "avx512" else Rows
         self.field, self.pieces, self.stem = field, pieces, stem
         # Square roots of the points, since pieces are counted from their middle in half steps.
         self.half_points = [pow(field.generator, 3 * (j + 1), field.q) for j in range(pieces)]
@@ -40,7 +36,7 @@ class CosetPlan:
             raise PlanError(f"there are too few sixth powers modulo {field.q} for {pieces} pieces")
         self.split = Split(field, points, RADIX, BLOCK)
         self.declarations: list[str] = []
-        self.piece_stages: list[str] = []
+        self.stages: list[str] = []
 
     def _weights(self, pieces: int, sign: int) -> list[list[int]]:
         """Twice the share of piece i ± its mirror image in the value at each point."""
@@ -51,14 +47,11 @@ class CosetPlan:
         ]
 
     def _stage(self, program: Program, about: str, arguments: str) -> str:
-        if program.width == PIECE:
-            self.piece_stages.append(program.function(about, COPYING, exported=True))
-            self.declarations += [
-                f"#define {program.name} RB_NAME({self.stem}_{program.name})",
-                f"void {program.name}({COPYING});",
-            ]
-        else:
-            self.declarations.append(program.function(about, COPYING))
+        self.stages.append(program.function(about, COPYING, exported=True))
+        self.declarations += [
+            f"#define {program.name} RB_NAME({self.stem}_{program.name})",
+            f"void {program.name}({COPYING});",
+        ]
         return f"{program.name}({arguments});"
 
     def _evaluate(self, name: str, bound: int) -> Program:
@@ -76,16 +69,14 @@ class CosetPlan:
             program.store(f"out + {(2 * j + 1) * PIECE}", program.sub(evens[j], odd))
         return program
 
-    def _store_windows(self, program: Program, residues: Sequence[Value]) -> None:
+    def _store_windows(self, program: Rows, residues: Sequence[Value]) -> None:
         for k, residue in enumerate(residues):
-            at = f"out + {2 * PIECE} * row + {2 * BLOCK * k}"
-            program.store(at, program.scale(residue, *self.split.children[k::RADIX]))
-            program.store(f"{at} + {BLOCK}", residue, shrunk_bound(self.field.q))
+            wrapped = program.scale(residue, *self.split.children[k::RADIX])
+            program.store_window("out", k, wrapped, residue, shrunk_bound(self.field.q))
 
-    def _store_pairs(self, program: Program, residues: Sequence[Value]) -> None:
-        for at, residue in zip(split_addresses(self.split, "out"), residues, strict=True):
-            small = program.shrink(residue)
-            program.store(at, program.permuted("lanes_swap_pairs", small))
+    def _store_pairs(self, program: Rows, residues: Sequence[Value]) -> None:
+        swapped = [program.permuted("lanes_swap_pairs", program.shrink(x)) for x in residues]
+        program.store_vectors("out", swapped)
 
     def forward(self, name: str, bound: int, windows: bool) -> int:
         """Declares name(out, in) for coefficients up to `bound`, and returns its output's bound.
@@ -93,8 +84,8 @@ class CosetPlan:
         `in` may be the start of `out`.
         """
         evaluate = self._evaluate(name, bound)
-        split = split_program(self.split, f"{name}_split")
-        blocks = [split.load(at, evaluate.stored_bound) for at in split_addresses(self.split, "in")]
+        split = self.rows(self.split, f"{name}_split")
+        blocks = split.load_rows("in", evaluate.stored_bound)
         store = self._store_windows if windows else self._store_pairs
         store(split, self.split.forward(split, blocks))
         form = "windows: times the root, then as they are" if windows else "exchanged pairs"
@@ -119,14 +110,11 @@ class CosetPlan:
     def inverse(self, name: str, sum_bound: int, limit: int) -> None:
         """Declares name(out, in) for block products whose 32-bit sums were up to `sum_bound`."""
         field, count = self.field, 2 * self.pieces
-        join = split_program(self.split, f"{name}_join")
-        bound = montgomery_bound(field, sum_bound)
-        residues = [join.load(at, bound) for at in split_addresses(self.split, "in")]
+        join = self.rows(self.split, f"{name}_join")
+        residues = join.load_vectors("in", montgomery_bound(field, sum_bound))
         # The operands' exponents were centred half a step lower than the product's must be.
         scales = [pow(d, e, field.q) for d in self.half_points for e in (-1, 1)]
-        blocks = self.split.inverse(join, residues, scales)
-        for at, block in zip(split_addresses(self.split, "out"), blocks, strict=True):
-            join.store(at, block)
+        join.store_rows("out", self.split.inverse(join, residues, scales))
 
         program = Program(field, f"{name}_interpolate", PIECE)
         values = [program.load(f"in + {k * PIECE}", join.stored_bound) for k in range(count)]
@@ -156,13 +144,13 @@ class CosetPlan:
         defines = {"COSET_OPERAND": self.pieces * PIECE, "COSET_PRODUCT": 2 * self.pieces * PIECE}
         lanes, name = '#include "ntruprime/x86/lanes.h"', f"{self.stem}_transform.h"
         names = [line for line in self.declarations if line.startswith("#define")]
-        pieces = source(['#include "x86/vector.h"', lanes, *names], self.piece_stages)
-        return header(name, defines, lanes, *self.declarations) | {f"{self.stem}_pieces.c": pieces}
+        stages = source(['#include "x86/vector.h"', lanes, *names], self.stages)
+        return header(name, defines, lanes, *self.declarations) | {f"{self.stem}_stages.c": stages}
 
 
 def generate(impl: Impl) -> dict[str, str]:
     field = Field(impl.scheme.q)
-    plan = CosetPlan(field, -(-impl.scheme.n // PIECE), "coset")
+    plan = CosetPlan(field, -(-impl.scheme.n // PIECE), "coset", impl.isa)
     pairs = plan.forward("to_pairs", field.q // 2, windows=False)
     windows = max(
         plan.forward("to_windows", field.q // 2, windows=True),

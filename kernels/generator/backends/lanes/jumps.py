@@ -17,7 +17,7 @@ def generate(impl: Impl) -> dict[str, str]:
     if 2 * montgomery_bound(field, within_hop**2) > within_hop or bound > within_hop:
         raise PlanError(f"division steps modulo {field.q} do not stay below 2q")
     montgomery_bound(field, 2 * BLOCK * bound**2)
-    plan = CosetPlan(field, PIECES_PER_JUMP, "jump")
+    plan = CosetPlan(field, PIECES_PER_JUMP, "jump", impl.isa)
     pairs = plan.forward("to_pairs", bound, windows=False)
     windows = plan.forward("to_windows", bound, windows=True)
     plan.inverse("from_products", 2 * BLOCK * pairs * windows, field.lane_max // 2)

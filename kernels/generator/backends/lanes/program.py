@@ -25,6 +25,7 @@ class Program(LaneProducts[str]):
     """The body of a loop over `rows` values of `row`, and over `i` from 0 to `width`."""
 
     zero = ZERO
+    rows_at_once = 1
 
     def __init__(self, field: Field, name: str, width: int, rows: int = 1) -> None:
         self._reciprocal, reduction = barrett(field.q, ROUNDING_BITS)
@@ -44,7 +45,11 @@ class Program(LaneProducts[str]):
     def _constant(self, even: Sequence[int], odd: Sequence[int] | None = None) -> str:
         """One pair of lanes for each row, repeated across the vector."""
         pairs = tuple(zip(even, odd or even, strict=True)) * (self.rows // len(even))
-        return f"lanes_repeat(k + {2 * self._constants.setdefault(pairs, len(self._constants))})"
+        at = 2 * self._constants.setdefault(pairs, len(self._constants))
+        return self._repeated(at, by_row=len(set(pairs)) > 1)
+
+    def _repeated(self, at: int, by_row: bool) -> str:
+        return f"lanes_repeat(k + {at})"
 
     def _add(self, a: str, b: str, subtract: bool) -> str:
         return self._declare(f"lanes_{'sub' if subtract else 'add'}({a}, {b})")
@@ -56,11 +61,14 @@ class Program(LaneProducts[str]):
         self.loaded_bound = max(self.loaded_bound, bound)
         return Value(self._declare(f"lanes_load({address} + i)"), bound)
 
-    def store(self, address: str, value: Value, limit: int | None = None) -> None:
+    def _storable(self, value: Value, limit: int | None) -> str:
         if limit and value.bound > limit:
             value = self.at_most(value, limit)
-        name = value.value if value.sign > 0 else self._add(ZERO.value, value.value, subtract=True)
         self.stored_bound = max(self.stored_bound, value.bound)
+        return value.value if value.sign > 0 else self._add(ZERO.value, value.value, subtract=True)
+
+    def store(self, address: str, value: Value, limit: int | None = None) -> None:
+        name = self._storable(value, limit)
         self._lines.append(f"lanes_store({address} + i, {name});")
 
     def permuted(self, function: str, value: Value) -> Value:
@@ -144,10 +152,11 @@ class Program(LaneProducts[str]):
         linkage = "" if exported else "__attribute__((unused, noinline)) static "
         loop = f"Modulo {self.field.q}, on {self.rows} x {self.width} lanes."
         sizes = f"It reads sizes up to {self.loaded_bound}, and writes up to {self.stored_bound}."
+        step = "row++" if self.rows_at_once == 1 else f"row += {self.rows_at_once}"
         lines += [
             comment(f"{about} {loop} {sizes}"),
             f"{linkage}void {self.name}({parameters}) {{",
-            f"    for (size_t row = 0; row < {self.rows}; row++)",
+            f"    for (size_t row = 0; row < {self.rows}; {step})",
             f"        for (size_t i = 0; i < {self.width}; i += LANE_COUNT) {{",
             f"            const int16_t *k = lanes_table({self.name}_constants[row]);",
             f"            __attribute__((unused)) lanes q = {q};",
