@@ -22,8 +22,10 @@ static inline lanes block_divide_by_r(wide_lanes sum) {
     return wide_divide_by_r(sum, _mm256_set1_epi16(FIELD_Q_INVERSE), _mm256_set1_epi16(RING_Q));
 }
 
-INLINE void multiply_two_blocks(int16_t *pairs, const int16_t *windows) {
-    for (int i = 0; i < 2 * BLOCK; i += BLOCK)
+#define BLOCKS_AT_ONCE 2
+
+INLINE void multiply_blocks(int16_t *pairs, const int16_t *windows) {
+    for (int i = 0; i < BLOCKS_AT_ONCE * BLOCK; i += BLOCK)
         lanes_store(pairs + i, block_divide_by_r(block_product(windows + 2 * i, pairs + i)));
 }
 

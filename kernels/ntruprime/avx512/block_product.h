@@ -28,25 +28,33 @@ INLINE __m512i accumulate(__m512i sum, int is_first, __m512i columns, const int1
     return sum;
 }
 
-/* Two blocks of sums over R, side by side. */
+/* Two blocks of sums over R, side by side. They are reduced in alternate lanes and parted last,
+ * since Intel's permutations of two vectors take three steps. */
 INLINE __m512i divide_by_r(const __m512i sums[2]) {
-    const window_lanes even = {0,  2,  4,  6,  8,  10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30,
-                               32, 34, 36, 38, 40, 42, 44, 46, 48, 50, 52, 54, 56, 58, 60, 62};
-    const __m512i low = _mm512_permutex2var_epi16(sums[0], (__m512i)even, sums[1]);
-    const __m512i high = _mm512_permutex2var_epi16(sums[0], (__m512i)(even + 1), sums[1]);
+    const window_lanes parted = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30,
+                                 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31};
+    const __m512i swap = _mm512_set4_epi32(0x0d0c0f0e, 0x09080b0a, 0x05040706, 0x01000302);
+    const __m512i low = _mm512_mask_shuffle_epi8(sums[0], 0xcccccccccccccccc, sums[1], swap);
+    const __m512i high = _mm512_mask_shuffle_epi8(sums[1], 0x3333333333333333, sums[0], swap);
     const __m512i multiple = _mm512_mullo_epi16(low, _mm512_set1_epi16(FIELD_Q_INVERSE));
-    return _mm512_sub_epi16(high, _mm512_mulhi_epi16(multiple, _mm512_set1_epi16(RING_Q)));
+    const __m512i both =
+        _mm512_sub_epi16(high, _mm512_mulhi_epi16(multiple, _mm512_set1_epi16(RING_Q)));
+    return _mm512_permutexvar_epi8(taking(parted), both);
 }
 
-INLINE void multiply_two_blocks(int16_t *pairs, const int16_t *windows) {
-    __m512i sums[2] = {0};
+/* With two sums only, the multiplications would wait in line. */
+#define BLOCKS_AT_ONCE 4
+
+INLINE void multiply_blocks(int16_t *pairs, const int16_t *windows) {
+    __m512i sums[BLOCKS_AT_ONCE] = {0};
     foreach (j, BLOCK / 2)
-        foreach (i, 2) {
+        foreach (i, BLOCKS_AT_ONCE) {
             const __m512i columns =
                 window_columns(_mm512_loadu_si512(windows + 2 * BLOCK * i), 2 * j);
             sums[i] = accumulate(sums[i], j == 0, columns, pairs + BLOCK * i + 2 * j);
         }
-    _mm512_storeu_si512(pairs, divide_by_r(sums));
+    foreach (i, BLOCKS_AT_ONCE / 2)
+        _mm512_storeu_si512(pairs + 2 * BLOCK * i, divide_by_r(sums + 2 * i));
 }
 
 INLINE void multiply_rows(lanes rows[2], const int16_t *windows[2][2], const int16_t *pairs[2][2],

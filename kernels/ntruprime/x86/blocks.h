@@ -5,7 +5,7 @@
  *
  * An instruction set's block_product.h defines:
  *
- *   multiply_two_blocks(pairs, windows)        two products back to back, which replace the pairs
+ *   multiply_blocks(pairs, windows)            BLOCKS_AT_ONCE products, which replace the pairs
  *   multiply_rows(rows, windows, pairs, kind)  for each row, the sum over columns of the products
  */
 #ifndef RB_PRIME_BLOCKS_H

@@ -6,6 +6,7 @@
 #include "ntruprime/fold.h"
 
 _Static_assert(RING_PADDED <= COSET_OPERAND, "the fold reads a padded polynomial");
+_Static_assert(COSET_PRODUCT % (BLOCKS_AT_ONCE * BLOCK) == 0, "no block is left over");
 
 #define TRANSFORM_LENGTH (2 * COSET_PRODUCT)
 
@@ -31,8 +32,8 @@ static void transform_small(int16_t *windows, const int8_t *s) {
 static void multiply(int16_t *c, const int16_t *a, const int16_t *windows) {
     RB_ALIGNED int16_t blocks[COSET_PRODUCT];
     to_pairs(blocks, whole_pieces(blocks, a));
-    for (int i = 0; i < COSET_PRODUCT; i += 2 * BLOCK)
-        multiply_two_blocks(blocks + i, windows + 2 * i);
+    for (int i = 0; i < COSET_PRODUCT; i += BLOCKS_AT_ONCE * BLOCK)
+        multiply_blocks(blocks + i, windows + 2 * i);
     from_products(blocks, blocks);
     fold_product(c, blocks);
 }
