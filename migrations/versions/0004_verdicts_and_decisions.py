@@ -119,6 +119,13 @@ def _seal_credentials(connection: sa.Connection) -> None:
 
 
 def _change_tables() -> None:
+    op.drop_index(op.f("ix_results_commit_id"), table_name="results")
+    op.create_index(
+        op.f("ix_results_commit_id"),
+        "results",
+        ["commit_id"],
+        postgresql_where=sa.text("commit_id IS NOT NULL"),
+    )
     op.create_table(
         "decisions",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -28,7 +28,8 @@ _STORED = text("""
         WHERE series_id = given.series AND commit_id = given.commit LIMIT 1)
         UNION ALL
         (SELECT series_id, commit_id, value FROM results
-        WHERE series_id = given.series AND commit_id IS NULL AND value = given.value LIMIT 1)
+        WHERE series_id = given.series AND commit_id IS NULL AND value = given.value
+            AND given.value IS NOT NULL LIMIT 1)
     ) found""")
 
 
@@ -81,7 +82,8 @@ def _unknown(
     file: str,
 ) -> list[tuple[ImportedFigure, int, Place]]:
     commit_ids = [commits[figure.commit] if figure.commit else None for figure in figures]
-    values = _stored_values(session, series_ids, commit_ids, [f.value for f in figures])
+    undated_values = [None if figure.timestamp else figure.value for figure in figures]
+    values = _stored_values(session, series_ids, commit_ids, undated_values)
     new: list[tuple[ImportedFigure, int, Place]] = []
     for figure, series_id, commit_id in zip(figures, series_ids, commit_ids, strict=True):
         taken = values[series_id, commit_id] if commit_id else set()
@@ -99,7 +101,10 @@ def _unknown(
 
 
 def _stored_values(
-    session: Session, series_ids: list[int], commit_ids: list[int | None], values: list[float]
+    session: Session,
+    series_ids: list[int],
+    commit_ids: list[int | None],
+    values: list[float | None],
 ) -> dict[tuple[int, int | None], set[float]]:
     """Only those that bear on these figures, however many the series have."""
     stored: dict[tuple[int, int | None], set[float]] = defaultdict(set)

@@ -44,7 +44,8 @@ class Figure(Base):
     __tablename__ = "results"
     __table_args__ = (
         UniqueConstraint("series_id", "commit_id"),
-        Index(None, "commit_id"),
+        # Partial, or a search for one series' rows without a commit may read those of every series.
+        Index(None, "commit_id", postgresql_where=text("commit_id IS NOT NULL")),
         Index(None, "series_id", "source", unique=True, postgresql_where=text("commit_id IS NULL")),
     )
 
