@@ -3,7 +3,8 @@
 from math import prod
 
 from generator.backends.c_text import initialiser
-from generator.backends.lanes.program import ZERO, split_addresses, split_program
+from generator.backends.lanes.program import ZERO
+from generator.backends.lanes.rows import Rows
 from generator.backends.lanes.transform import IN_PLACE, Transform, require_room
 from generator.math.bounds import montgomery_bound
 from generator.math.centring import fold_limit
@@ -25,8 +26,8 @@ def generate(impl: Impl, radices: list[int], block: int) -> dict[str, str]:
     transform = Transform("c", size)
     bound = field.q // 2
     for level, split in enumerate(splits):
-        program = split_program(split, f"split_{level}")
-        addresses = split_addresses(split, "a")
+        program = Rows(split, f"split_{level}")
+        addresses = program.addresses("a")
         used = len(addresses) if level else -(-impl.scheme.n // split.width)
         blocks = [program.load(at, bound) if k < used else ZERO for k, at in enumerate(addresses)]
         for at, value in zip(addresses, split.forward(program, blocks), strict=True):
@@ -46,8 +47,8 @@ def generate(impl: Impl, radices: list[int], block: int) -> dict[str, str]:
     bound = montgomery_bound(field, block * bound * max(bound, wrapped))
 
     for level, split in reversed(list(enumerate(splits))):
-        program = split_program(split, f"join_{level}")
-        addresses = split_addresses(split, "a")
+        program = Rows(split, f"join_{level}")
+        addresses = program.addresses("a")
         scale = field.radix * field.inverse(prod(radices)) if split is splits[-1] else 1
         residues = [program.load(at, bound) for at in addresses]
         blocks = split.inverse(program, residues, [scale] * len(split.constants))

@@ -9,7 +9,6 @@ from dataclasses import replace
 from generator.backends.c_text import comment, initialiser
 from generator.math.bounds import Bounded, LaneProducts, barrett
 from generator.math.modular import Field
-from generator.methods.splitting import Split
 
 Value = Bounded[str]
 ZERO = Value("lanes_zero()", 0)
@@ -165,13 +164,3 @@ class Program(LaneProducts[str]):
             "}",
         ]
         return "\n".join(lines)
-
-
-def split_program(split: Split, name: str) -> Program:
-    """A loop with a row for each factor that the level splits."""
-    return Program(split.field, name, split.width, len(split.constants))
-
-
-def split_addresses(split: Split, array: str) -> list[str]:
-    row = f"{array} + {split.radix * split.width} * row"
-    return [f"{row} + {k * split.width}" for k in range(split.radix)]

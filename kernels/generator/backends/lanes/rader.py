@@ -7,7 +7,8 @@ Cooley–Tukey or Bruun halves and Karatsuba multiplies in.
 """
 
 from generator.backends.c_text import initialiser
-from generator.backends.lanes.program import ZERO, Program, split_addresses, split_program
+from generator.backends.lanes.program import ZERO, Program
+from generator.backends.lanes.rows import Rows
 from generator.backends.lanes.transform import IN_PLACE, Transform, require_room
 from generator.math.centring import fold_limit
 from generator.math.modular import Field
@@ -70,10 +71,10 @@ class RaderPlan:
         for at, value in zip(outputs, cyclic_convolution(rader, self.points, blocks), strict=True):
             rader.store(f"a + {at}", value)
 
-        split = split_program(self.split, "good_thomas")
-        blocks = [split.load(at, rader.stored_bound) for at in split_addresses(self.split, "a")]
+        split = Rows(self.split, "good_thomas")
+        blocks = split.load_rows("a", rader.stored_bound)
         residues = self.split.forward(split, blocks)
-        for child, address in enumerate(split_addresses(self.split, "blocks")):
+        for child, address in enumerate(split.addresses("blocks")):
             split.store(address, split.twist(residues[child], self._twist_table(child, 1)))
 
         transform.declarations += [
@@ -111,16 +112,14 @@ class RaderPlan:
 
     def _inverse(self, bound: int) -> None:
         field, transform, (outputs, inputs) = self.field, self.transform, self._rader_addresses()
-        join = split_program(self.split, "inverse_good_thomas")
+        join = Rows(self.split, "inverse_good_thomas")
         residues = [
             join.twist(join.load(at, bound), self._twist_table(child, -1))
-            for child, at in enumerate(split_addresses(self.split, "blocks"))
+            for child, at in enumerate(join.addresses("blocks"))
         ]
         # Both operands were multiplied by x^width, and the inverse takes that back only once.
         scales = [field.radix * field.inverse(2 * self.split.radix * c) for c in self.points]
-        blocks = self.split.inverse(join, residues, scales)
-        for address, value in zip(split_addresses(self.split, "a"), blocks, strict=True):
-            join.store(address, value)
+        join.store_rows("a", self.split.inverse(join, residues, scales))
 
         count = len(self.points)
         circulant = [[self.points[k - m] for m in range(count)] for k in range(count)]

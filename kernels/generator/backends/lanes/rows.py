@@ -1,4 +1,4 @@
-"""Programs on rows of blocks, with one block of each row in a vector."""
+"""Programs on rows of blocks."""
 
 from collections.abc import Sequence
 
@@ -9,23 +9,24 @@ _HALVES = ("lanes_first_halves", "lanes_second_halves")
 
 
 class Rows(Program):
-    """A vector is one block. Addresses are those of the first row's first block."""
+    """A loop with a row for each factor that the level splits. A vector is of one block."""
 
     def __init__(self, split: Split, name: str) -> None:
         super().__init__(split.field, name, split.width, len(split.constants))
         self.blocks = split.radix
 
-    def _vectors(self, array: str, blocks: int) -> list[str]:
-        """The addresses of the vectors of the current rows, which have this many blocks each."""
+    def addresses(self, array: str, times: int = 1) -> list[str]:
+        """Of the current rows' vectors, in an array that has `times` blocks for each of theirs."""
+        blocks = times * self.blocks
         start, step = f"{array} + {blocks * self.width} * row", self.rows_at_once * self.width
         return [f"{start} + {k * step}" for k in range(blocks)]
 
     def load_vectors(self, array: str, bound: int) -> list[Value]:
         """In the order that suits the vectors, which is that of `store_vectors`."""
-        return [self.load(at, bound) for at in self._vectors(array, self.blocks)]
+        return [self.load(at, bound) for at in self.addresses(array)]
 
     def store_vectors(self, array: str, values: Sequence[Value]) -> None:
-        for at, value in zip(self._vectors(array, self.blocks), values, strict=True):
+        for at, value in zip(self.addresses(array), values, strict=True):
             self.store(at, value)
 
     def load_rows(self, array: str, bound: int) -> list[Value]:
@@ -37,7 +38,7 @@ class Rows(Program):
 
     def store_window(self, array: str, k: int, low: Value, high: Value, limit: int) -> None:
         """Two blocks side by side, in the place of block k of `store_vectors`."""
-        first, second = self._vectors(array, 2 * self.blocks)[2 * k : 2 * k + 2]
+        first, second = self.addresses(array, 2)[2 * k : 2 * k + 2]
         self._store_blocks(first, second, self._storable(low, None), self._storable(high, limit))
 
     def _store_blocks(self, first: str, second: str, a: str, b: str) -> None:
@@ -56,7 +57,7 @@ class RowPairs(Rows):
 
     def _of_both_rows(self, array: str) -> list[tuple[str, str]]:
         """Where each two neighbouring blocks are in one row, and in the next."""
-        vectors = self._vectors(array, self.blocks)
+        vectors = self.addresses(array)
         return list(zip(vectors[: self.blocks // 2], vectors[self.blocks // 2 :], strict=True))
 
     def load_rows(self, array: str, bound: int) -> list[Value]:
