@@ -54,6 +54,5 @@ def test_a_slowdown_among_16_unmeasured_commits_is_bisected_and_accepted(
     assert "regressed: 1 accepted" in ringbench("accept", shas[10][:9], "--why=Safer").stdout
     (accepted,) = wait_for(lambda: items("/alerts?state=accepted"))
     assert (accepted["who"], accepted["note"]) == ("maintainer", "Safer")
-    series = len(items("/series"))
-    assert ringbench("rename", "toy/ref", "toy/plain").stdout == f"{series} series renamed\n"
-    assert [each["impl"] for each in items("/series")] == ["plain"] * series != []
+    assert ringbench("rename", "toy/ref", "toy/plain").stdout == "12 series renamed\n"
+    assert [each["impl"] for each in items("/series")] == ["plain"] * 12
