@@ -12,10 +12,10 @@ def karatsuba(math: LaneProducts[V], a: Values[V], b: Values[V]) -> list[Bounded
     low0, low1 = halves(karatsuba(math, a0, b0))
     high0, high1 = halves(karatsuba(math, a1, b1))
     overlap = differences(math, low1, high0)
+    # The middle product has the largest bound, so adding it last saves reductions.
+    left, right = differences(math, overlap, low0), sums(math, high1, overlap)
     mid0, mid1 = halves(karatsuba(math, sums(math, a0, a1), sums(math, b0, b1)))
-    second = sums(math, differences(math, mid0, low0), overlap)
-    third = differences(math, differences(math, mid1, high1), overlap)
-    return [*low0, *second, *third, *high1]
+    return [*low0, *sums(math, mid0, left), *differences(math, mid1, right), *high1]
 
 
 def cyclic_product(math: LaneProducts[V], a: Values[V], b: Values[V]) -> list[Bounded[V]]:
